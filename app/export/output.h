@@ -1,0 +1,22 @@
+/* A file that is written whole or not at all. */
+#pragma once
+
+#include <stdio.h>
+
+#include "model/run.h"
+
+typedef struct {
+    FILE *file; /* write here */
+    char *path, *target, *temporary;
+} LensOutput;
+
+/* Refuses a path that is a source of one of `runs`. */
+LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **error);
+
+/* Puts the file in place, unless a write failed. */
+gboolean lens_output_commit(LensOutput *output, GError **error);
+
+/* Discards what was not committed. */
+void lens_output_free(LensOutput *output);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensOutput, lens_output_free)

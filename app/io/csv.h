@@ -1,0 +1,25 @@
+/* The one CSV front: it settles the separator, and splits rows as spreadsheets write them. */
+#pragma once
+
+#include "io/lines.h"
+
+typedef struct LensCsv LensCsv;
+
+/* The separator (comma, semicolon, tab or bar) is the one that splits most lines of `sample`, such
+ * as an input's head, into equally many fields. */
+LensCsv *lens_csv_new(LensText sample);
+void lens_csv_free(LensCsv *csv);
+
+/* Splits one line. Fields lose their quotes and padding, empty ones at the end are dropped, and so
+ * an empty row has none. They are valid until the next call. */
+const LensText *lens_csv_split(LensCsv *csv, LensText line, guint *n_fields);
+
+/* As lens_parse_real and lens_parse_fixed, but they also take a decimal comma, grouped thousands
+ * and a trailing percent sign. */
+gboolean lens_csv_parse_real(const LensCsv *csv, LensText field, double *value);
+gboolean lens_csv_parse_fixed(const LensCsv *csv, LensText field, int digits, gint64 *value);
+
+/* Whether a field is this word, in any letter case. */
+gboolean lens_csv_field_is(LensText field, const char *word);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensCsv, lens_csv_free)

@@ -1,0 +1,51 @@
+/* A file or standard input as a stream of bytes, decompressed. One thread at a time reads it. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "model/limits.h"
+#include "model/run.h"
+
+/* What the inputs of one load share. */
+typedef struct {
+    double unit_ms;             /* the unit of a Paje file's times; 0 lets the reader decide */
+    const char *starpu_version; /* of a raw trace: "1.2", "1.3", "1.4", "dev"; NULL to detect it */
+    const char *date_order;     /* "dmy" or "mdy" for dates that could be either; may be NULL */
+    GCancellable *cancellable;  /* may be NULL */
+    gssize bytes_total;         /* on disk; these two are accessed atomically */
+    gssize bytes_done;
+} LensLoad;
+
+typedef struct LensInput LensInput;
+
+/* Opens `path`, or standard input for "-", and reads its head. `load` must outlive the input. */
+LensInput *lens_input_open(const char *path, LensLoad *load, GError **error);
+void lens_input_free(LensInput *input);
+
+LensSource *lens_input_get_source(const LensInput *input);
+const LensLoad *lens_input_get_load(const LensInput *input);
+
+/* Up to the first LENS_HEAD_BYTES, without a byte-order mark. Reading starts there all the same. */
+#define LENS_HEAD_BYTES (256 << 10)
+LensText lens_input_get_head(const LensInput *input);
+
+/* Fills `buffer` unless the input ends first. Returns the count, or -1 with an error: the load was
+ * cancelled, memory is running out, or the file is damaged. A compressed file that is merely cut
+ * short ends there, with a warning. */
+gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **error);
+
+/* Starts again from the first byte. Fails on a pipe once reading has gone past the head. */
+gboolean lens_input_can_rewind(const LensInput *input);
+gboolean lens_input_rewind(LensInput *input, GError **error);
+
+/* A counted warning, from any thread. `line` is 0 if there is none. */
+#define lens_input_warn(input, line, ...)                                                          \
+    lens_problems_add(lens_input_get_source(input)->problems, line, __VA_ARGS__)
+
+/* Both set "file:line: ..." as a LENS_ERROR_INPUT and return FALSE. Say what was expected. */
+gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, const char *format,
+                         ...) G_GNUC_PRINTF(4, 5);
+gboolean lens_input_refuse(const LensInput *input, gint64 line, GError **error,
+                           const char *limit_name, gint64 limit);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensInput, lens_input_free)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "model/run.h"
+
+void lens_cycles_free(LensCycles *cycles);

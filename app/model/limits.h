@@ -1,0 +1,10 @@
+/* Past one of these a file is refused, by lens_input_refuse. docs/limits.md lists them. */
+#pragma once
+
+#define LENS_MAX_LINE_BYTES (16 << 20)
+#define LENS_MAX_NESTING 10000
+#define LENS_MAX_CONTAINERS 4000000
+#define LENS_MAX_NAMES 50000000
+#define LENS_MAX_RANKS 1000000
+#define LENS_MAX_COLUMNS 4096
+#define LENS_MAX_DECLARED_COUNT 10000000

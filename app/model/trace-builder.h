@@ -1,0 +1,41 @@
+/* How readers fill a trace. A trace under construction belongs to one thread.
+ *
+ * Readers append events, links, workers, tasks and dependencies to the trace's arrays themselves.
+ */
+#pragma once
+
+#include "model/trace.h"
+
+/* Holds only the root container, "0". */
+LensTrace *lens_trace_new(int digits, double unit_ms);
+
+/* Each returns the new index. The reader keeps its own map, and adds nothing twice. */
+guint32 lens_trace_add_container(LensTrace *trace, guint32 name, guint32 type, guint32 parent,
+                                 LensRole role, LensTime start);
+guint32 lens_trace_add_state(LensTrace *trace, LensState state);
+guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type);
+guint32 lens_trace_add_variable(LensTrace *trace, guint32 container, guint32 type,
+                                LensVariableRole role);
+
+/* Makes `container` a worker; lens_trace_finish finds its lanes. Returns the worker's index, which
+ * finishing may change: it renumbers the containers' and the tasks' references. */
+guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, guint32 kind);
+
+/* A lane's changes come in time order; one that steps back happens at the lane's latest time.
+ * `set` ends every open state first. `push` is FALSE past LENS_MAX_NESTING, `pop` if nothing is
+ * open. */
+void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state);
+gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state);
+gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time);
+void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time);
+
+/* The same rule on order. A second value at one time replaces the first. */
+void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value);
+
+/* Ends a container and its descendants, with their open states. Until then `end` is LENS_NO_TIME.
+ */
+void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time);
+
+/* Ends what is still open at `end`, puts the arrays in their documented order, and sets `span`
+ * and `n_ranks`. */
+void lens_trace_finish(LensTrace *trace, LensTime end);

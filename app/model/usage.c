@@ -1,0 +1,5 @@
+#include "model/usage.h"
+
+void lens_usage_free(LensUsage *usage) {
+    g_free(usage);
+}
