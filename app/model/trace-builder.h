@@ -9,7 +9,8 @@
 /* Holds only the root container, "0". */
 LensTrace *lens_trace_new(int digits, double unit_ms);
 
-/* Each returns the new index. The reader keeps its own map, and adds nothing twice. */
+/* Each returns the new index. The reader keeps its own map, and adds nothing twice. A container
+ * starts with its parent's rank. */
 guint32 lens_trace_add_container(LensTrace *trace, guint32 name, guint32 type, guint32 parent,
                                  LensRole role, LensTime start);
 guint32 lens_trace_add_state(LensTrace *trace, LensState state);
@@ -32,8 +33,11 @@ void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time);
 /* The same rule on order. A second value at one time replaces the first. */
 void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value);
 
-/* Ends a container and its descendants, with their open states. Until then `end` is LENS_NO_TIME.
- */
+/* Doubles the capacity, for a reader that fills the columns itself. */
+void lens_variable_grow(LensVariable *variable);
+
+/* Ends a container and its descendants; until then `end` is LENS_NO_TIME. Finishing ends their open
+ * states at that time. The reader makes no later change to them. */
 void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time);
 
 /* Ends what is still open at `end`, puts the arrays in their documented order, and sets `span`

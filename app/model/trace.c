@@ -59,3 +59,8 @@ char *lens_trace_job_dup(const LensTrace *trace, const LensTask *task) {
         return g_strdup_printf("%d_%" G_GINT64_FORMAT, task->rank, task->job);
     return g_strdup_printf("%" G_GINT64_FORMAT, task->job);
 }
+
+gboolean lens_trace_is_context(const LensTrace *trace, guint32 type) {
+    const char *name = lens_trace_name(trace, type);
+    return g_str_has_prefix(name, "InCtx") || g_str_has_prefix(name, "Ctx");
+}

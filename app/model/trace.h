@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
     guint32 name, type; /* names */
     guint32 parent;     /* comes earlier in the array; LENS_NONE for container 0, the root */
+    guint32 last_child, previous_sibling;
     LensRole role;
     gint32 rank;    /* 0 without MPI */
     guint32 worker; /* for LENS_ROLE_WORKER */
@@ -46,9 +47,10 @@ typedef struct {
 /* The states of one type on one container. A pushed state is one level deeper than its parent. */
 typedef struct {
     guint32 container;
-    guint32 type; /* name */
-    guint32 n_levels;
-    guint32 n_open; /* while building */
+    guint32 type;     /* name */
+    guint32 n_levels; /* at least 1, though it may be empty */
+    guint32 n_open;   /* while building */
+    LensTime latest;  /* of its last change; LENS_NO_TIME if it had none */
     LensIntervals *levels;
 } LensLane;
 
@@ -94,7 +96,7 @@ typedef struct {
     guint32 name, kind; /* names, such as "CUDA0_0" and "CUDA" */
     guint32 container;
     guint32 lane;        /* holds its tasks */
-    guint32 thread_lane; /* the runtime states of a device's driver; a CPU has them in `lane` */
+    guint32 thread_lane; /* the runtime states of a device's driver; LENS_NONE for a CPU */
 } LensWorker;
 
 /* A job. One that never ran, such as a synchronisation, has no worker, start or end. A parallel
@@ -169,3 +171,6 @@ gboolean lens_trace_task_span(const LensTrace *trace, LensTimeRange *span);
 
 /* A task's id as people type it: "12", or "3_12" (rank 3) in an MPI run. */
 char *lens_trace_job_dup(const LensTrace *trace, const LensTask *task);
+
+/* Whether a state type, given by its name, is one of StarPU's scheduling contexts. */
+gboolean lens_trace_is_context(const LensTrace *trace, guint32 type);

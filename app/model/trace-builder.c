@@ -1,0 +1,168 @@
+#include "model/trace-builder.h"
+
+#include "model/limits.h"
+
+static LensContainer *container_at(LensTrace *trace, guint32 index) {
+    return &g_array_index(trace->containers, LensContainer, index);
+}
+
+static LensLane *lane_at(LensTrace *trace, guint32 index) {
+    return &g_array_index(trace->lanes, LensLane, index);
+}
+
+LensTrace *lens_trace_new(int digits, double unit_ms) {
+    LensTrace *trace = g_new(LensTrace, 1);
+    *trace = (LensTrace){
+        .names = lens_names_new(),
+        .digits = digits,
+        .unit_ms = unit_ms,
+        .profiled = {LENS_NO_TIME, LENS_NO_TIME},
+        .n_ranks = 1,
+        .containers = g_array_new(FALSE, FALSE, sizeof(LensContainer)),
+        .states = g_array_new(FALSE, FALSE, sizeof(LensState)),
+        .lanes = g_array_new(FALSE, FALSE, sizeof(LensLane)),
+        .events = g_array_new(FALSE, FALSE, sizeof(LensEvent)),
+        .variables = g_array_new(FALSE, FALSE, sizeof(LensVariable)),
+        .links = g_array_new(FALSE, FALSE, sizeof(LensLink)),
+        .workers = g_array_new(FALSE, FALSE, sizeof(LensWorker)),
+        .tasks = g_array_new(FALSE, FALSE, sizeof(LensTask)),
+        .dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency)),
+    };
+    guint32 zero = lens_names_intern(trace->names, lens_text("0"));
+    lens_trace_add_container(trace, zero, zero, LENS_NONE, LENS_ROLE_OTHER, 0);
+    return trace;
+}
+
+guint32 lens_trace_add_container(LensTrace *trace, guint32 name, guint32 type, guint32 parent,
+                                 LensRole role, LensTime start) {
+    guint32 index = trace->containers->len;
+    LensContainer container = {.name = name,
+                               .type = type,
+                               .parent = parent,
+                               .last_child = LENS_NONE,
+                               .previous_sibling = LENS_NONE,
+                               .role = role,
+                               .worker = LENS_NONE,
+                               .start = start,
+                               .end = LENS_NO_TIME};
+    if (parent != LENS_NONE) {
+        container.rank = container_at(trace, parent)->rank;
+        container.previous_sibling = container_at(trace, parent)->last_child;
+        container_at(trace, parent)->last_child = index;
+    }
+    g_array_append_val(trace->containers, container);
+    return index;
+}
+
+guint32 lens_trace_add_state(LensTrace *trace, LensState state) {
+    g_array_append_val(trace->states, state);
+    return trace->states->len - 1;
+}
+
+guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type) {
+    LensLane lane = {.container = container,
+                     .type = type,
+                     .n_levels = 1,
+                     .latest = LENS_NO_TIME,
+                     .levels = g_new0(LensIntervals, 1)};
+    g_array_append_val(trace->lanes, lane);
+    return trace->lanes->len - 1;
+}
+
+guint32 lens_trace_add_variable(LensTrace *trace, guint32 container, guint32 type,
+                                LensVariableRole role) {
+    LensVariable variable = {.container = container, .type = type, .role = role};
+    g_array_append_val(trace->variables, variable);
+    return trace->variables->len - 1;
+}
+
+guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, guint32 kind) {
+    LensContainer *holder = container_at(trace, container);
+    LensWorker worker = {holder->rank, id, holder->name, kind, container, LENS_NONE, LENS_NONE};
+    holder->role = LENS_ROLE_WORKER;
+    holder->worker = trace->workers->len;
+    g_array_append_val(trace->workers, worker);
+    return holder->worker;
+}
+
+/* Moves the lane's clock on, and ends the states that are open at `depth` or deeper. */
+static inline void close_from(LensLane *lane, guint32 depth, LensTime time) {
+    lane->latest = MAX(lane->latest, time);
+    for (; lane->n_open > depth; lane->n_open--) {
+        LensIntervals *level = &lane->levels[lane->n_open - 1];
+        level->end[level->count - 1] = lane->latest;
+    }
+}
+
+static inline void open_state(LensLane *lane, guint32 state) {
+    lens_intervals_append(&lane->levels[lane->n_open++], lane->latest, lane->latest, state);
+}
+
+void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state) {
+    LensLane *target = lane_at(trace, lane);
+    close_from(target, 0, time);
+    open_state(target, state);
+}
+
+gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state) {
+    LensLane *target = lane_at(trace, lane);
+    if (G_UNLIKELY(target->n_open == target->n_levels)) {
+        if (target->n_levels >= LENS_MAX_NESTING)
+            return FALSE;
+        /* The array's capacity is the next power of two. */
+        if ((target->n_levels & (target->n_levels - 1)) == 0)
+            target->levels = g_renew(LensIntervals, target->levels, 2 * (gsize)target->n_levels);
+        target->levels[target->n_levels++] = (LensIntervals){0};
+    }
+    target->latest = MAX(target->latest, time);
+    open_state(target, state);
+    return TRUE;
+}
+
+gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time) {
+    LensLane *target = lane_at(trace, lane);
+    if (target->n_open == 0)
+        return FALSE;
+    close_from(target, target->n_open - 1, time);
+    return TRUE;
+}
+
+void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time) {
+    close_from(lane_at(trace, lane), 0, time);
+}
+
+void lens_variable_grow(LensVariable *variable) {
+    variable->capacity = MAX(variable->capacity * 2, 4);
+    variable->times = g_renew(LensTime, variable->times, variable->capacity);
+    variable->values = g_renew(double, variable->values, variable->capacity);
+}
+
+void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value) {
+    LensVariable *target = &g_array_index(trace->variables, LensVariable, variable);
+    if (target->count == 0 || time > target->times[target->count - 1]) {
+        if (target->count == target->capacity)
+            lens_variable_grow(target);
+        target->times[target->count++] = time;
+    }
+    target->values[target->count - 1] = value;
+}
+
+void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time) {
+    if (container_at(trace, container)->end != LENS_NO_TIME)
+        return;
+    /* A walk with no stack: the tree may be as deep as it is large. */
+    guint32 next = container;
+    for (;;) {
+        LensContainer *at = container_at(trace, next);
+        if (at->end == LENS_NO_TIME) {
+            at->end = MAX(time, at->start);
+            if (at->last_child != LENS_NONE) {
+                next = at->last_child;
+                continue;
+            }
+        }
+        if (next == container)
+            return;
+        next = at->previous_sibling != LENS_NONE ? at->previous_sibling : at->parent;
+    }
+}
