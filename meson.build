@@ -16,8 +16,13 @@ add_project_arguments(
   language: 'c',
 )
 
+prefix_from_bindir = '.'
+foreach part : get_option('bindir').split('/')
+  prefix_from_bindir = prefix_from_bindir / '..'
+endforeach
 configure_file(output: 'config.h', configuration: {
   'LENS_VERSION': '"@0@"'.format(meson.project_version()),
+  'LENS_PREFIX_FROM_BINDIR': '"@0@"'.format(prefix_from_bindir),
   'LENS_LOCALEDIR': '"@0@"'.format(get_option('localedir')),
   'LENS_LIBEXECDIR': '"@0@"'.format(get_option('libexecdir')),
   'LENS_DATADIR': '"@0@"'.format(get_option('datadir')),
@@ -30,7 +35,6 @@ json = dependency('json-glib-1.0')
 cairo = [dependency('pangocairo'), dependency('cairo', version: '>= 1.16'), dependency('zlib')]
 glpk = cc.find_library('glpk', has_headers: 'glpk.h')
 
-list = ['sh', '-c', 'ls "$@" 2>/dev/null || true', 'sh']
 glob = ['sh', '-c', 'ls $1 2>/dev/null || true', 'sh']
 
 # Each layer is a static library, with the layers and the libraries that it uses.
@@ -59,13 +63,27 @@ endforeach
 
 core = [layer['export'], layer['workspace']]
 subdir('app/cli')
-foreach folder : ['app/starpu', 'po', 'resources']
+cli = executable('runlens-cli', cli_sources, dependencies: core, install: true)
+run_command('ln', '-sfn', meson.current_source_dir() / 'resources/samples',
+            meson.current_build_dir() / 'samples', check: true)
+# A folder's meson.build lists its sources; the programs are made here, side by side.
+starpu_sources = []
+window_sources = []
+if fs.exists('app/starpu/meson.build')
+  subdir('app/starpu')
+endif
+if starpu_sources.length() > 0
+  starpu_child = executable('runlens-starpu', starpu_sources, dependencies: starpu_dependencies,
+                            install: true, install_dir: get_option('libexecdir'))
+endif
+foreach folder : ['po', 'resources']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
 endforeach
 if get_option('gui') and fs.exists('app/shell/meson.build')
   subdir('app/shell')
+  window = executable('runlens', window_sources, dependencies: window_dependencies, install: true)
 endif
 if get_option('tests')
   subdir('tests')

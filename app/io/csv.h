@@ -8,6 +8,7 @@ typedef struct LensCsv LensCsv;
 /* The separator (comma, semicolon, tab or bar) is the one that splits most lines of `sample`, such
  * as an input's head, into equally many fields. */
 LensCsv *lens_csv_new(LensText sample);
+LensCsv *lens_csv_copy(const LensCsv *csv); /* each thread needs its own */
 void lens_csv_free(LensCsv *csv);
 
 /* Splits one line. Fields lose their quotes and padding, empty ones at the end are dropped, and so

@@ -17,6 +17,8 @@ typedef struct {
     LensSpan span;      /* what it covers, NaN if that means nothing */
     const char *unit;   /* of `span` */
     LensProblems *problems;
+    gboolean in_folder; /* it was found in a folder, not named */
+    gboolean unused;    /* nothing in the run comes from it: `contents` or `problems` says why */
 } LensSource;
 
 LensSource *lens_source_new(const char *path);
@@ -24,6 +26,9 @@ LensSource *lens_source_ref(LensSource *source);
 void lens_source_unref(LensSource *source);
 void lens_source_describe(LensSource *source, LensSpan span, const char *unit, const char *format,
                           ...) G_GNUC_PRINTF(4, 5);
+
+/* The path, as messages show it. */
+const char *lens_source_get_label(const LensSource *source);
 
 /* The path without its folders, as titles and tables show it. */
 char *lens_source_name_dup(const LensSource *source);

@@ -1,0 +1,214 @@
+#include "base/number.h"
+
+#include <stdio.h>
+
+gint64 lens_power_of_ten(int digits) {
+    static const gint64 powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    return powers[digits];
+}
+
+/* mantissa × 10^exponent, keeping the first 19 significant digits. */
+typedef struct {
+    guint64 mantissa;
+    gint64 exponent;
+    gboolean negative;
+} Decimal;
+
+static inline gboolean is_digit(char c) {
+    return (guchar)(c - '0') < 10;
+}
+
+static gboolean parse_exponent(const char *p, const char *end, gint64 *exponent) {
+    if (*p != 'e' && *p != 'E')
+        return FALSE;
+    gint64 value = 0;
+    if (!lens_parse_int((LensText){p + 1, end - p - 1}, &value))
+        return FALSE;
+    *exponent += CLAMP(value, -G_MAXINT32, G_MAXINT32);
+    return TRUE;
+}
+
+static inline gboolean parse_decimal(LensText text, Decimal *decimal) {
+    const guint64 full = 1000000000000000000U;
+    const char *p = text.data;
+    const char *end = p + text.length;
+    guint64 mantissa = 0;
+    gint64 exponent = 0;
+    decimal->negative = p < end && *p == '-';
+    p += p < end && (*p == '-' || *p == '+');
+    const char *first = p;
+    for (; p < end && is_digit(*p); p++) {
+        if (mantissa < full)
+            mantissa = mantissa * 10 + (*p - '0');
+        else
+            exponent++;
+    }
+    if (p < end && *p == '.') {
+        for (p++, first++; p < end && is_digit(*p); p++) {
+            if (mantissa < full) {
+                mantissa = mantissa * 10 + (*p - '0');
+                exponent--;
+            }
+        }
+    }
+    decimal->mantissa = mantissa;
+    decimal->exponent = exponent;
+    return p > first && (p == end || parse_exponent(p, end, &decimal->exponent));
+}
+
+gboolean lens_parse_fixed(LensText text, int digits, gint64 *value) {
+    Decimal decimal;
+    if (!parse_decimal(text, &decimal))
+        return FALSE;
+    gint64 shift = decimal.exponent + digits;
+    guint64 magnitude = decimal.mantissa;
+    if (magnitude == 0 || shift < -19) {
+        magnitude = 0;
+    } else if (shift < 0) {
+        magnitude = (magnitude / (guint64)lens_power_of_ten(-shift - 1) + 5) / 10;
+    } else if (shift > 18 ||
+               !g_uint64_checked_mul(&magnitude, magnitude, (guint64)lens_power_of_ten(shift))) {
+        return FALSE;
+    }
+    if (magnitude > G_MAXINT64)
+        return FALSE;
+    *value = decimal.negative ? -(gint64)magnitude : (gint64)magnitude;
+    return TRUE;
+}
+
+gboolean lens_parse_real(LensText text, double *value) {
+    Decimal decimal;
+    if (parse_decimal(text, &decimal) && decimal.mantissa < (guint64)1 << 53 &&
+        ABS(decimal.exponent) <= 18) {
+        /* Both operands are exact, so the one rounding is that of strtod. */
+        double power = (double)lens_power_of_ten(ABS(decimal.exponent));
+        double mantissa = decimal.negative ? -(double)decimal.mantissa : (double)decimal.mantissa;
+        *value = decimal.exponent < 0 ? mantissa / power : mantissa * power;
+        return TRUE;
+    }
+    char copy[400];
+    if (text.length == 0 || text.length >= sizeof copy || g_ascii_isspace(*text.data))
+        return FALSE;
+    memcpy(copy, text.data, text.length);
+    copy[text.length] = '\0';
+    char *end = NULL;
+    *value = g_ascii_strtod(copy, &end);
+    return end == copy + text.length && strpbrk(copy, "xX") == NULL;
+}
+
+gboolean lens_parse_int(LensText text, gint64 *value) {
+    const char *p = text.data;
+    const char *end = p + text.length;
+    gboolean negative = p < end && *p == '-';
+    p += p < end && (*p == '-' || *p == '+');
+    if (p == end)
+        return FALSE;
+    gint64 magnitude = 0;
+    for (; p < end; p++) {
+        if (!is_digit(*p) || __builtin_mul_overflow(magnitude, 10, &magnitude) ||
+            __builtin_add_overflow(magnitude, *p - '0', &magnitude))
+            return FALSE;
+    }
+    *value = negative ? -magnitude : magnitude;
+    return TRUE;
+}
+
+gsize lens_format_fixed(char buffer[LENS_NUMBER_SIZE], gint64 value, int digits) {
+    char reversed[LENS_NUMBER_SIZE];
+    guint64 magnitude = value < 0 ? -(guint64)value : (guint64)value;
+    int n = 0;
+    for (; magnitude > 0 || n <= digits; magnitude /= 10)
+        reversed[n++] = (char)('0' + magnitude % 10);
+    char *p = buffer;
+    if (value < 0)
+        *p++ = '-';
+    while (n > 0) {
+        if (n == digits)
+            *p++ = '.';
+        *p++ = reversed[--n];
+    }
+    *p = '\0';
+    return p - buffer;
+}
+
+gsize lens_format_real(char buffer[LENS_NUMBER_SIZE], double value) {
+    int length = 0;
+    for (int precision = 15; precision <= 17; precision++) {
+        length = snprintf(buffer, LENS_NUMBER_SIZE, "%.*g", precision, value);
+        double back = 0;
+        if (lens_parse_real((LensText){buffer, length}, &back) && back == value)
+            break;
+    }
+    return length;
+}
+
+char *lens_duration_dup(double milliseconds) {
+    static const struct {
+        double from_ms, unit_ms;
+        const char *name;
+    } units[] = {{7.2e6, 3.6e6, "h"}, {6e5, 6e4, "min"},      {999.5, 1e3, "s"},
+                 {0.9995, 1, "ms"},   {0.9995e-3, 1e-3, "µs"}, {0, 1e-6, "ns"}};
+    if (!isfinite(milliseconds))
+        return g_strdup("–");
+    if (milliseconds == 0)
+        return g_strdup("0 ms");
+    gsize i = 0;
+    while (fabs(milliseconds) < units[i].from_ms)
+        i++;
+    double value = milliseconds / units[i].unit_ms;
+    return g_strdup_printf(fabs(value) < 999.5 ? "%.3g %s" : "%.6g %s", value, units[i].name);
+}
+
+/* An integer that sorts as the real does. */
+static inline guint64 sort_key(double value) {
+    guint64 bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (guint64)1 << 63;
+}
+
+static void insertion_sort(double *values, gsize n) {
+    for (gsize i = 1; i < n; i++) {
+        double value = values[i];
+        gsize j = i;
+        for (; j > 0 && values[j - 1] > value; j--)
+            values[j] = values[j - 1];
+        values[j] = value;
+    }
+}
+
+void lens_sort_reals(double *values, gsize n) {
+    if (n < 100) {
+        insertion_sort(values, n);
+        return;
+    }
+    g_autofree double *spare = g_new(double, n);
+    double *from = values;
+    double *to = spare;
+    for (int shift = 0; shift < 64; shift += 8) {
+        gsize starts[257] = {0};
+        for (gsize i = 0; i < n; i++)
+            starts[(sort_key(from[i]) >> shift & 255) + 1]++;
+        if (starts[(sort_key(from[0]) >> shift & 255) + 1] == n)
+            continue;
+        for (int digit = 0; digit < 256; digit++)
+            starts[digit + 1] += starts[digit];
+        for (gsize i = 0; i < n; i++)
+            to[starts[sort_key(from[i]) >> shift & 255]++] = from[i];
+        double *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from != values)
+        memcpy(values, from, n * sizeof *values);
+}
+
+double lens_quantile(const double *sorted, gsize n, double q) {
+    if (n == 0)
+        return NAN;
+    double position = q * (double)(n - 1);
+    gsize below = (gsize)position;
+    if (below + 1 >= n)
+        return sorted[n - 1];
+    return sorted[below] + (position - (double)below) * (sorted[below + 1] - sorted[below]);
+}

@@ -1,0 +1,172 @@
+#include "cli/command.h"
+
+#include <errno.h>
+
+#include "cli/arguments.h"
+#include "cli/loading.h"
+#include "export/output.h"
+#include "workspace/loader.h"
+
+enum { EXIT_UNUSABLE = 1, EXIT_WRONG_USAGE = 2, EXIT_CHECK_FAILED = 3 };
+
+typedef struct {
+    const char *path; /* NULL for standard output */
+    LensOutputFormat format;
+} Target;
+
+void lens_cli_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = lens_printable_dup(text);
+    fprintf(stderr, "runlens-cli: %s\n", printable);
+}
+
+GArray *lens_commands_new(void) {
+    static const LensCommand *const particular[] = {
+        &lens_command_activity,  &lens_command_bmu,    &lens_command_compare, &lens_command_diagnose,
+        &lens_command_perfmodel, &lens_command_states,
+    };
+    GArray *commands = g_array_new(FALSE, FALSE, sizeof(LensCommand));
+    for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {
+        LensCommand command = {*analysis};
+        for (gsize i = 0; i < G_N_ELEMENTS(particular); i++)
+            command = particular[i]->analysis == *analysis ? *particular[i] : command;
+        g_array_append_val(commands, command);
+    }
+    g_array_append_val(commands, lens_command_report);
+    g_array_append_val(commands, lens_command_dump);
+    return commands;
+}
+
+/* Finds what is wrong with the outputs before any time goes into loading. */
+static GArray *plan_targets(const LensCommand *command, const LensInvocation *invocation,
+                            GError **error) {
+    g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(Target));
+    g_autoptr(LensView) view = lens_view_new_from_params(invocation->params, error);
+    if (!view)
+        return NULL;
+    for (guint i = 0; i < invocation->outputs->len; i++) {
+        Target target = {g_ptr_array_index(invocation->outputs, i)};
+        if (!lens_output_format_for_path(target.path, &target.format, error))
+            return NULL;
+        if (lens_output_is_figure(target.format) && !command->analysis->has_figure &&
+            !command->write) {
+            lens_fail(error, LENS_ERROR_USAGE, _("there is no figure to save, only a table"));
+            return NULL;
+        }
+        g_array_append_val(targets, target);
+    }
+    if (targets->len == 0 || lens_params_has(invocation->params, "verbose"))
+        g_array_append_vals(targets, &(Target){NULL, invocation->format}, 1);
+    return g_steal_pointer(&targets);
+}
+
+static gboolean write_target(const LensCommand *command, const LensInvocation *invocation,
+                             const LensResult *result, Target target, GError **error) {
+    g_autoptr(LensOutput) output =
+        target.path ? lens_output_open(target.path, result->runs, error) : NULL;
+    if (target.path && !output)
+        return FALSE;
+    FILE *file = output ? output->file : stdout;
+    gboolean written =
+        command->write ? command->write(invocation, result, target.format, file, error)
+                       : lens_result_write(result, invocation->params, target.format, file, error);
+    return written && (!output || lens_output_commit(output, error));
+}
+
+/* Whether a target needs a result of its own, in English. A catalogue is loaded exactly when the
+ * empty string, which stands for its header, has a translation. */
+static gboolean needs_english(Target target) {
+    const char *volatile empty = "";
+    return !lens_output_is_figure(target.format) && target.format != LENS_OUTPUT_TEXT &&
+           *gettext(empty) != '\0';
+}
+
+static gboolean write_targets(const LensCommand *command, const LensInvocation *invocation,
+                              LensRequest request, const GArray *targets, gboolean *failed,
+                              GError **error) {
+    gboolean warned = FALSE;
+    for (request.for_scripts = FALSE; request.for_scripts <= TRUE; request.for_scripts++) {
+        request.want = 0;
+        for (guint i = 0; i < targets->len; i++) {
+            Target target = g_array_index(targets, Target, i);
+            if (needs_english(target) == request.for_scripts)
+                request.want |=
+                    invocation->also_want |
+                    (lens_output_is_figure(target.format) ? LENS_WANT_FIGURE : LENS_WANT_TABLE);
+        }
+        if (!request.want)
+            continue;
+        g_autoptr(LensResult) result = lens_analysis_run(&request, error);
+        if (!result)
+            return FALSE;
+        if (!warned)
+            lens_cli_warn(result->problems, NULL);
+        warned = TRUE;
+        *failed = result->failed;
+        for (guint i = 0; i < targets->len; i++) {
+            Target target = g_array_index(targets, Target, i);
+            if (needs_english(target) == request.for_scripts &&
+                !write_target(command, invocation, result, target, error))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+/* The main inputs and the companions are loaded apart, but no two may share a name. */
+static void name_apart(const GPtrArray *runs, const GPtrArray *companions) {
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_ptr_array_extend(all, (GPtrArray *)runs, NULL, NULL);
+    g_ptr_array_extend(all, (GPtrArray *)companions, NULL, NULL);
+    lens_runs_rename(all);
+}
+
+static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *failed,
+                    GError **error) {
+    const LensAnalysis *analysis = command->analysis;
+    g_auto(LensInvocation) invocation = {0};
+    if (!lens_invocation_parse(&invocation, command, arguments, error) ||
+        (command->prepare && !command->prepare(&invocation, error)))
+        return FALSE;
+    if (invocation.done)
+        return TRUE;
+    if (invocation.inputs->len == 0 && command->stdin_input)
+        g_ptr_array_add(invocation.inputs, g_strdup(command->stdin_input));
+    if (invocation.inputs->len == 0)
+        return lens_fail(error, LENS_ERROR_USAGE, _("no input was given; expected %s"),
+                         analysis->inputs);
+    g_autoptr(GArray) targets = plan_targets(command, &invocation, error);
+    g_autoptr(GPtrArray) runs =
+        targets ? lens_cli_load(invocation.inputs, invocation.params, analysis->needs, error) : NULL;
+    g_autoptr(GPtrArray) companions =
+        runs ? lens_cli_load(invocation.companions, invocation.params, analysis->companion.needs,
+                             error)
+             : NULL;
+    if (!companions)
+        return FALSE;
+    name_apart(runs, companions);
+    LensRequest request = {analysis, runs, companions->len ? companions : NULL, invocation.params};
+    return write_targets(command, &invocation, request, targets, failed, error);
+}
+
+int lens_command_run(const LensCommand *command, GPtrArray *arguments) {
+    g_autoptr(GError) error = NULL;
+    gboolean failed = FALSE;
+    if (!run(command, arguments, &failed, &error)) {
+        lens_cli_say("%s", error->message);
+        if (!g_error_matches(error, LENS_ERROR, LENS_ERROR_USAGE))
+            return EXIT_UNUSABLE;
+        fprintf(stderr, _("Try “%s --help”.\n"), g_get_prgname());
+        return EXIT_WRONG_USAGE;
+    }
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        /* A reader such as `head` closes the pipe on purpose, and wants no message. */
+        if (errno != EPIPE)
+            lens_cli_say(_("cannot write %s: %s"), _("standard output"), g_strerror(errno));
+        return EXIT_UNUSABLE;
+    }
+    return failed ? EXIT_CHECK_FAILED : 0;
+}

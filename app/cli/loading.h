@@ -1,0 +1,12 @@
+/* Loading for the command line: a progress bar on a terminal, and warnings on standard error. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Loads `paths` as `params` say. Of the runs found in folders, it keeps those that have the data in
+ * `needs`. On failure, `error` is the last file's; the others have been printed. */
+GPtrArray *lens_cli_load(const GPtrArray *paths, const LensParams *params, LensData needs,
+                         GError **error);
+
+/* `file` may be NULL. */
+void lens_cli_warn(const LensProblems *problems, const char *file);

@@ -1,0 +1,84 @@
+#include "export/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gboolean fail_to_write(const char *path, const char *reason, GError **error) {
+    g_autofree char *printable = lens_printable_dup(path);
+    return lens_fail(error, LENS_ERROR_OUTPUT, _("cannot write %s: %s"), printable, reason);
+}
+
+static gboolean is_input(const struct stat *target, const GPtrArray *runs) {
+    for (guint i = 0; runs && i < runs->len; i++) {
+        const GPtrArray *sources = ((LensRun *)g_ptr_array_index(runs, i))->sources;
+        for (guint j = 0; j < sources->len; j++) {
+            const char *path = ((LensSource *)g_ptr_array_index(sources, j))->path;
+            struct stat input;
+            int status = g_str_equal(path, "-") ? fstat(STDIN_FILENO, &input) : stat(path, &input);
+            if (status == 0 && input.st_dev == target->st_dev && input.st_ino == target->st_ino)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+/* Opens a new file beside the target, which keeps its permissions and any link to it. */
+static FILE *open_beside(LensOutput *output, const struct stat *existing) {
+    if (existing && access(output->path, W_OK) != 0)
+        return NULL;
+    output->target = existing ? realpath(output->path, NULL) : g_strdup(output->path);
+    if (!output->target)
+        return NULL;
+    g_autofree char *folder = g_path_get_dirname(output->target);
+    g_autofree char *temporary = g_build_filename(folder, ".runlens-XXXXXX", NULL);
+    int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : 0666);
+    if (fd < 0)
+        return NULL;
+    output->temporary = g_steal_pointer(&temporary);
+    if (existing)
+        fchmod(fd, existing->st_mode & 0777);
+    return fdopen(fd, "w");
+}
+
+LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **error) {
+    struct stat target;
+    gboolean exists = stat(path, &target) == 0;
+    if (exists && is_input(&target, runs)) {
+        fail_to_write(path, _("it is one of the inputs"), error);
+        return NULL;
+    }
+    g_autoptr(LensOutput) output = g_new0(LensOutput, 1);
+    output->path = g_strdup(path);
+    /* A device or a pipe is written to, never replaced. */
+    output->file = exists && !S_ISREG(target.st_mode) ? fopen(path, "we")
+                                                      : open_beside(output, exists ? &target : NULL);
+    if (!output->file) {
+        fail_to_write(path, g_strerror(errno), error);
+        return NULL;
+    }
+    return g_steal_pointer(&output);
+}
+
+gboolean lens_output_commit(LensOutput *output, GError **error) {
+    gboolean written = fflush(output->file) == 0 && !ferror(output->file) &&
+                       fclose(g_steal_pointer(&output->file)) == 0 &&
+                       (!output->temporary || rename(output->temporary, output->target) == 0);
+    if (!written)
+        return fail_to_write(output->path, g_strerror(errno), error);
+    g_clear_pointer(&output->temporary, g_free);
+    return TRUE;
+}
+
+void lens_output_free(LensOutput *output) {
+    if (output->file)
+        fclose(output->file);
+    if (output->temporary)
+        unlink(output->temporary);
+    g_free(output->path);
+    g_free(output->target);
+    g_free(output->temporary);
+    g_free(output);
+}

@@ -1,0 +1,151 @@
+#include "io/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "io/decoder.h"
+
+#define MEMORY_CHECK_BYTES (32 << 20)
+#define MEMORY_RESERVE_KIB (256 << 10)
+
+struct LensInput {
+    LensSource *source;
+    LensLoad *load;
+    int fd;
+    off_t origin; /* where the file began, or -1 for a pipe */
+    LensDecoder *decoder;
+    char *buffer;
+    LensText head;
+    gsize position;  /* bytes handed out */
+    gboolean warned; /* of a cut */
+};
+
+gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *path = lens_source_get_label(input->source);
+    g_autofree char *text = line > 0 ? g_strdup_printf("%s:%lld: %s", path, (long long)line, message)
+                                     : g_strdup_printf("%s: %s", path, message);
+    g_autofree char *printable = lens_printable_dup(text);
+    return lens_fail(error, LENS_ERROR_INPUT, "%s", printable);
+}
+
+gboolean lens_input_refuse(const LensInput *input, gint64 line, GError **error,
+                           const char *limit_name, gint64 limit) {
+    return lens_input_fail(input, line, error, _("past the limit on %s, which is %lld"), limit_name,
+                           (long long)limit);
+}
+
+static gssize decode(LensInput *input, char *buffer, gsize size, GError **error) {
+    gsize done = 0;
+    while (done < size) {
+        g_autoptr(GError) failure = NULL;
+        gssize n = lens_decoder_read(input->decoder, buffer + done, size - done, &failure);
+        if (n < 0) {
+            lens_input_fail(input, 0, error, "%s", failure->message);
+            return -1;
+        }
+        if (n == 0)
+            break;
+        done += n;
+    }
+    if (done < size && lens_decoder_was_cut(input->decoder) && !input->warned) {
+        input->warned = TRUE;
+        lens_input_warn(input, 0, _("the file is cut short; only what precedes the cut is read"));
+    }
+    return done;
+}
+
+LensInput *lens_input_open(const char *path, LensLoad *load, GError **error) {
+    g_autoptr(LensInput) input = g_new0(LensInput, 1);
+    input->source = lens_source_new(path);
+    input->load = load;
+    input->fd = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (input->fd < 0) {
+        lens_input_fail(input, 0, error, "%s", g_strerror(errno));
+        return NULL;
+    }
+    input->origin = lseek(input->fd, 0, SEEK_CUR);
+    input->decoder = lens_decoder_new(input->fd, &load->bytes_done);
+    input->buffer = g_malloc(LENS_HEAD_BYTES + 1);
+    gssize n = decode(input, input->buffer, LENS_HEAD_BYTES, error);
+    if (n < 0)
+        return NULL;
+    input->buffer[n] = '\0';
+    gsize mark = strncmp(input->buffer, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    input->head = (LensText){input->buffer + mark, n - mark};
+    return g_steal_pointer(&input);
+}
+
+void lens_input_free(LensInput *input) {
+    g_clear_pointer(&input->decoder, lens_decoder_free);
+    if (input->fd >= 0)
+        close(input->fd);
+    lens_source_unref(input->source);
+    g_free(input->buffer);
+    g_free(input);
+}
+
+LensSource *lens_input_get_source(const LensInput *input) {
+    return input->source;
+}
+
+const LensLoad *lens_input_get_load(const LensInput *input) {
+    return input->load;
+}
+
+LensText lens_input_get_head(const LensInput *input) {
+    return input->head;
+}
+
+static gboolean memory_is_short(void) {
+    const char key[] = "MemAvailable:";
+    g_autofree char *report = NULL;
+    const char *entry =
+        g_file_get_contents("/proc/meminfo", &report, NULL, NULL) ? strstr(report, key) : NULL;
+    return entry && g_ascii_strtoll(entry + strlen(key), NULL, 10) < MEMORY_RESERVE_KIB;
+}
+
+gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **error) {
+    if (g_cancellable_set_error_if_cancelled(input->load->cancellable, error))
+        return -1;
+    if ((input->position + size) / MEMORY_CHECK_BYTES != input->position / MEMORY_CHECK_BYTES &&
+        memory_is_short()) {
+        lens_input_fail(input, 0, error, _("past the limit of available memory after %zu MiB"),
+                        input->position >> 20);
+        return -1;
+    }
+    gsize from_head = 0;
+    if (input->position < input->head.length) {
+        from_head = MIN(size, input->head.length - input->position);
+        memcpy(buffer, input->head.data + input->position, from_head);
+    }
+    gssize n = decode(input, buffer + from_head, size - from_head, error);
+    if (n < 0)
+        return -1;
+    input->position += from_head + n;
+    return from_head + n;
+}
+
+gboolean lens_input_can_rewind(const LensInput *input) {
+    return input->origin >= 0 || input->position <= input->head.length;
+}
+
+gboolean lens_input_rewind(LensInput *input, GError **error) {
+    gboolean within_head = input->position <= input->head.length;
+    input->position = 0;
+    if (within_head)
+        return TRUE;
+    off_t reached = lseek(input->fd, 0, SEEK_CUR);
+    if (lseek(input->fd, input->origin, SEEK_SET) < 0)
+        return lens_input_fail(input, 0, error, "%s", g_strerror(errno));
+    g_atomic_pointer_add(&input->load->bytes_total, reached - input->origin);
+    lens_decoder_free(input->decoder);
+    input->decoder = lens_decoder_new(input->fd, &input->load->bytes_done);
+    g_autofree char *head_again = g_malloc(LENS_HEAD_BYTES);
+    return decode(input, head_again, LENS_HEAD_BYTES, error) >= 0;
+}

@@ -1,0 +1,200 @@
+#include "workspace/batch.h"
+
+#include <sys/resource.h>
+
+#include "base/parallel.h"
+#include "io/lines.h"
+
+/* With more files than this, each is closed between being recognised and being read. */
+#define MAX_KEPT_OPEN 32
+
+typedef struct {
+    LensLoop loop;
+    GArray *readings;
+    LensLoad *load;
+} Batch;
+
+static LensReading *get_reading(const Batch *batch, guint index) {
+    return &g_array_index(batch->readings, LensReading, index);
+}
+
+static void reading_clear(gpointer data) {
+    LensReading *reading = data;
+    g_clear_pointer(&reading->input, lens_input_free);
+    g_clear_error(&reading->error);
+    g_ptr_array_unref(reading->runs);
+}
+
+static void settle(LensReading *reading) {
+    reading->settled = TRUE;
+    g_clear_pointer(&reading->input, lens_input_free);
+}
+
+static gboolean open_input(const Batch *batch, LensReading *reading) {
+    if (!reading->input &&
+        !g_cancellable_set_error_if_cancelled(batch->load->cancellable, &reading->error))
+        reading->input = lens_input_open(reading->file->path, batch->load, &reading->error);
+    if (!reading->input) {
+        settle(reading);
+        return FALSE;
+    }
+    LensSource *source = lens_input_get_source(reading->input);
+    source->format = reading->format ? reading->format->id : NULL;
+    source->in_folder = reading->file->in_folder;
+    return TRUE;
+}
+
+static void explain_unknown(LensReading *reading) {
+    LensText head = lens_input_get_head(reading->input);
+    const LensProblems *problems = lens_input_get_source(reading->input)->problems;
+    g_clear_error(&reading->error);
+    if (lens_text_strip(head).length == 0) {
+        lens_input_fail(reading->input, 0, &reading->error, "%s",
+                        lens_problems_count(problems) ? _("the file is cut short before any data")
+                                                      : _("the file is empty"));
+        return;
+    }
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (const LensFormat *const *format = lens_formats(); *format; format++)
+        g_string_append_printf(expected, "%s%s", expected->len ? ", " : "", _((*format)->title));
+    gboolean is_binary = memchr(head.data, '\0', head.length) != NULL;
+    lens_input_fail(reading->input, !is_binary, &reading->error,
+                    is_binary ? _("binary data of no known format; expected one of: %s")
+                              : _("text of no known format; expected one of: %s"),
+                    expected->str);
+}
+
+static void recognise(LensLoop *loop, guint index) {
+    const Batch *batch = (Batch *)loop;
+    LensReading *reading = get_reading(batch, index);
+    if (!open_input(batch, reading))
+        return;
+    LensText head = lens_input_get_head(reading->input);
+    if (lens_text_strip(head).length > 0)
+        reading->format = lens_format_recognise(head, &reading->match);
+    if (!reading->format) {
+        explain_unknown(reading);
+        settle(reading);
+    } else if (reading->file->is_regular && batch->readings->len > MAX_KEPT_OPEN) {
+        g_clear_pointer(&reading->input, lens_input_free);
+    }
+}
+
+/* Whether two files were found in one directory of one folder, or were both named. */
+static gboolean are_neighbours(const LensListedFile *a, const LensListedFile *b) {
+    if (!a->in_folder || !b->in_folder)
+        return a->in_folder == b->in_folder;
+    return a->argument == b->argument && g_str_equal(a->directory, b->directory);
+}
+
+/* Reads the file at `first` with the later ones that share its format and its place. */
+static void read_together(const Batch *batch, guint first) {
+    LensReading *leader = get_reading(batch, first);
+    g_autoptr(GPtrArray) members = g_ptr_array_new();
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (guint i = first; i < batch->readings->len; i++) {
+        LensReading *reading = get_reading(batch, i);
+        if (!reading->settled && reading->format == leader->format &&
+            are_neighbours(leader->file, reading->file) && open_input(batch, reading)) {
+            g_ptr_array_add(members, reading);
+            g_ptr_array_add(inputs, reading->input);
+        }
+    }
+    if (members->len == 0)
+        return;
+    leader = g_ptr_array_index(members, 0);
+    leader->format->read_together((LensInput **)inputs->pdata, inputs->len, leader->runs,
+                                  &leader->error);
+    for (guint i = 0; i < members->len; i++)
+        settle(g_ptr_array_index(members, i));
+}
+
+static void read_alone(LensLoop *loop, guint index) {
+    const Batch *batch = (Batch *)loop;
+    LensReading *reading = get_reading(batch, index);
+    if (reading->settled || !open_input(batch, reading))
+        return;
+    if (!reading->format->read(reading->input, reading->runs, &reading->error)) {
+        g_ptr_array_set_size(reading->runs, 0);
+        if (reading->match == LENS_MATCH_MAYBE && reading->error->domain == LENS_ERROR) {
+            reading->format = NULL;
+            explain_unknown(reading);
+        }
+    }
+    settle(reading);
+}
+
+static guint count_format(const LensReading *readings, guint n, const LensFormat *format) {
+    guint count = 0;
+    for (guint i = 0; i < n; i++)
+        count += readings[i].format == format;
+    return count;
+}
+
+/* StarPU's tools leave a raw trace, its Paje file and more in one directory. Only the richest is
+ * read. Several files of one format are taken for different runs. */
+static void pass_over_repeats(LensReading *readings, guint n) {
+    guint n_raw_runs = 0;
+    for (guint i = 0; i < n; i++)
+        n_raw_runs += readings[i].runs->len;
+    guint n_paje = count_format(readings, n, &lens_format_paje);
+    guint n_dumps = count_format(readings, n, &lens_format_pj_dump);
+    for (guint i = 0; i < n && n_raw_runs + n_paje > 0; i++) {
+        LensReading *reading = &readings[i];
+        const LensFormat *format = reading->format;
+        if (format == &lens_format_paje)
+            reading->repeats = n_raw_runs > 0 && n_paje == 1;
+        else if (format == &lens_format_tasks_rec || format == &lens_format_activity)
+            reading->repeats = n_raw_runs > 0;
+        else if (format == &lens_format_pj_dump)
+            reading->repeats = n_dumps <= MAX(n_paje, 1);
+        if (reading->repeats || reading->match == LENS_MATCH_MAYBE)
+            settle(reading);
+    }
+}
+
+/* An MPI run has one open file for each of its ranks. */
+static void allow_many_open_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static void add_to_total(const Batch *batch, const LensReading *reading, int sign) {
+    g_atomic_pointer_add(&batch->load->bytes_total, sign * reading->file->size_bytes);
+}
+
+GArray *lens_batch_read(const GArray *files, LensLoad *load) {
+    guint n = files->len;
+    Batch batch = {{recognise}, g_array_sized_new(FALSE, TRUE, sizeof(LensReading), n), load};
+    g_array_set_clear_func(batch.readings, reading_clear);
+    for (guint i = 0; i < n; i++) {
+        LensReading reading = {&g_array_index(files, LensListedFile, i), .runs = lens_runs_new()};
+        g_array_append_val(batch.readings, reading);
+        add_to_total(&batch, &reading, 1);
+    }
+    lens_parallel_for(&batch.loop, n);
+
+    if (n > MAX_KEPT_OPEN)
+        allow_many_open_files();
+    for (guint i = 0; i < n; i++) {
+        if (!get_reading(&batch, i)->settled && get_reading(&batch, i)->format->read_together)
+            read_together(&batch, i);
+    }
+    for (guint first = 0, last = 0; first < n; first = last) {
+        LensReading *leader = get_reading(&batch, first);
+        while (last < n && are_neighbours(leader->file, get_reading(&batch, last)->file))
+            last++;
+        if (leader->file->in_folder)
+            pass_over_repeats(leader, last - first);
+    }
+    for (guint i = 0; i < n; i++) {
+        if (get_reading(&batch, i)->repeats || !get_reading(&batch, i)->format)
+            add_to_total(&batch, get_reading(&batch, i), -1);
+    }
+    batch.loop.run = read_alone;
+    lens_parallel_for(&batch.loop, n);
+    return batch.readings;
+}
