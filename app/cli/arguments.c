@@ -2,31 +2,15 @@
 
 #include <unistd.h>
 
+#include "export/load-params.h"
+
 static const LensChoice formats[] = {{"csv"}, {"json"}, {"text"}, {0}};
-static const LensChoice time_units[] = {{"s"}, {"ms"}, {"us"}, {"ns"}, {0}};
-static const LensChoice versions[] = {{"1.2"}, {"1.3"}, {"1.4"}, {"dev"}, {0}};
-static const LensChoice date_orders[] = {{"dmy"}, {"mdy"}, {0}};
 
 static const LensParam output_params[] = {
     {"output", 'o', LENS_PARAM_LIST, NULL,
      N_("Save the figure (png, pdf, svg, eps) or the table (csv, json, txt); repeatable"), "FILE"},
     {"format", 0, LENS_PARAM_CHOICE, NULL, N_("Format of standard output"), "text|csv|json", NULL,
      formats},
-    {0},
-};
-
-static const LensParam trace_params[] = {
-    {"time-unit", 0, LENS_PARAM_CHOICE, NULL,
-     N_("Unit of a Paje file's times, if not ms for StarPU and s for others"), "s|ms|us|ns", NULL,
-     time_units},
-    {"starpu-version", 0, LENS_PARAM_CHOICE, NULL,
-     N_("Version that wrote a raw trace, if it is not detected"), "1.2|1.3|1.4|dev", NULL, versions},
-    {0},
-};
-
-static const LensParam usage_params[] = {
-    {"date-order", 0, LENS_PARAM_CHOICE, NULL,
-     N_("Whether 01/02/2020 has the day or the month first"), "dmy|mdy", NULL, date_orders},
     {0},
 };
 
@@ -39,6 +23,7 @@ void lens_invocation_clear(LensInvocation *invocation) {
     g_clear_pointer(&invocation->inputs, g_ptr_array_unref);
     g_clear_pointer(&invocation->companions, g_ptr_array_unref);
     g_clear_pointer(&invocation->outputs, g_ptr_array_unref);
+    g_clear_pointer(&invocation->result, lens_result_unref);
     g_clear_pointer(&invocation->params, lens_params_free);
 }
 
@@ -111,10 +96,12 @@ static GStrv respell(const Parser *parser, const GPtrArray *arguments) {
 
 static void add_option(GOptionGroup *group, const LensParam *spec) {
     /* As file names, values reach the callback as the bytes that were typed. */
-    GOptionFlags flags = spec->type == LENS_PARAM_FLAG ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
+    GOptionFlags flags =
+        spec->type == LENS_PARAM_FLAG ? G_OPTION_FLAG_NO_ARG : G_OPTION_FLAG_FILENAME;
     GOptionEntry entries[] = {
-        {spec->name, spec->letter, flags, G_OPTION_ARG_CALLBACK, G_GNUC_EXTENSION(gpointer) store_option,
-         spec->help ? _(spec->help) : NULL, spec->placeholder},
+        {spec->name, spec->letter, flags, G_OPTION_ARG_CALLBACK,
+         G_GNUC_EXTENSION(gpointer) store_option, spec->help ? _(spec->help) : NULL,
+         spec->placeholder},
         {0},
     };
     g_option_group_add_entries(group, entries);
@@ -135,7 +122,8 @@ static GOptionContext *context_new(Parser *parser, const LensAnalysis *analysis)
                                        companion->help, companion->greedy ? "INPUT..." : "INPUT"});
     for (guint i = 0; i < lens_params_count(parser->invocation->params); i++)
         add_option(group, lens_params_get_spec(parser->invocation->params, i));
-    add_option(group, &(LensParam){G_OPTION_REMAINING, 0, LENS_PARAM_LIST, .placeholder = analysis->inputs});
+    add_option(group, &(LensParam){G_OPTION_REMAINING, 0, LENS_PARAM_LIST,
+                                   .placeholder = analysis->inputs});
     return context;
 }
 
@@ -155,8 +143,7 @@ gboolean lens_invocation_parse(LensInvocation *invocation, const LensCommand *co
     lens_params_declare(params, output_params);
     for (guint i = 0; i < lens_params_count(of_analysis); i++)
         lens_params_declare(params, lens_params_get_spec(of_analysis, i));
-    lens_params_declare(params, reads & (LENS_DATA_TRACE | LENS_DATA_WORKERS) ? trace_params : NULL);
-    lens_params_declare(params, reads & LENS_DATA_USAGE ? usage_params : NULL);
+    lens_load_declare_params(params, reads);
 
     if (command->rewrite)
         command->rewrite(arguments);

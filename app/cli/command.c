@@ -7,7 +7,11 @@
 #include "export/output.h"
 #include "workspace/loader.h"
 
-enum { EXIT_UNUSABLE = 1, EXIT_WRONG_USAGE = 2, EXIT_CHECK_FAILED = 3 };
+enum {
+    EXIT_UNUSABLE = 1,
+    EXIT_WRONG_USAGE = 2,
+    EXIT_CHECK_FAILED = 3
+};
 
 typedef struct {
     const char *path; /* NULL for standard output */
@@ -25,8 +29,8 @@ void lens_cli_say(const char *format, ...) {
 
 GArray *lens_commands_new(void) {
     static const LensCommand *const particular[] = {
-        &lens_command_activity,  &lens_command_bmu,    &lens_command_compare, &lens_command_diagnose,
-        &lens_command_perfmodel, &lens_command_states,
+        &lens_command_activity, &lens_command_bmu,       &lens_command_compare,
+        &lens_command_diagnose, &lens_command_perfmodel, &lens_command_states,
     };
     GArray *commands = g_array_new(FALSE, FALSE, sizeof(LensCommand));
     for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {
@@ -99,7 +103,8 @@ static gboolean write_targets(const LensCommand *command, const LensInvocation *
         }
         if (!request.want)
             continue;
-        g_autoptr(LensResult) result = lens_analysis_run(&request, error);
+        g_autoptr(LensResult) result = invocation->result ? lens_result_ref(invocation->result)
+                                                          : lens_analysis_run(&request, error);
         if (!result)
             return FALSE;
         if (!warned)
@@ -133,18 +138,21 @@ static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *
         return FALSE;
     if (invocation.done)
         return TRUE;
+    g_autoptr(GArray) targets = plan_targets(command, &invocation, error);
+    if (!targets)
+        return FALSE;
+    if (invocation.result)
+        return write_targets(command, &invocation, (LensRequest){0}, targets, failed, error);
     if (invocation.inputs->len == 0 && command->stdin_input)
         g_ptr_array_add(invocation.inputs, g_strdup(command->stdin_input));
     if (invocation.inputs->len == 0)
         return lens_fail(error, LENS_ERROR_USAGE, _("no input was given; expected %s"),
                          analysis->inputs);
-    g_autoptr(GArray) targets = plan_targets(command, &invocation, error);
     g_autoptr(GPtrArray) runs =
-        targets ? lens_cli_load(invocation.inputs, invocation.params, analysis->needs, error) : NULL;
-    g_autoptr(GPtrArray) companions =
-        runs ? lens_cli_load(invocation.companions, invocation.params, analysis->companion.needs,
-                             error)
-             : NULL;
+        lens_cli_load(invocation.inputs, invocation.params, analysis->needs, error);
+    g_autoptr(GPtrArray) companions = runs ? lens_cli_load(invocation.companions, invocation.params,
+                                                           analysis->companion.needs, error)
+                                           : NULL;
     if (!companions)
         return FALSE;
     name_apart(runs, companions);

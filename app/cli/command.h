@@ -12,6 +12,7 @@ typedef struct {
     LensOutputFormat format; /* of standard output */
     gboolean format_given;   /* by --format, not by what standard output is */
     gboolean done;           /* `prepare` has answered: load nothing and exit 0 */
+    LensResult *result;      /* `prepare` has made this: load nothing, and write it as usual */
     LensWant also_want;      /* what `write` needs besides the table or the figure */
 } LensInvocation;
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/number.h"
+#include "export/load-params.h"
 #include "workspace/loader.h"
 
 #define BAR_WIDTH 30
@@ -58,13 +58,7 @@ static void drop_unneeded(GPtrArray *runs, LensData needs) {
 
 GPtrArray *lens_cli_load(const GPtrArray *paths, const LensParams *params, LensData needs,
                          GError **error) {
-    static const double units_ms[] = {1e3, 1, 1e-3, 1e-6};
-    guint unit = lens_params_get_choice(params, "time-unit");
-    LensLoad load = {
-        .unit_ms = unit == LENS_NONE ? 0 : units_ms[unit],
-        .starpu_version = lens_params_get(params, "starpu-version"),
-        .date_order = lens_params_get(params, "date-order"),
-    };
+    LensLoad load = lens_load_from_params(params);
     g_autofree const char **list = g_new0(const char *, paths->len + 1);
     for (guint i = 0; i < paths->len; i++)
         list[i] = g_ptr_array_index(paths, i);

@@ -52,6 +52,13 @@ LensRun *lens_run_new(LensSource *source) {
     return run;
 }
 
+LensRun *lens_run_new_alias(LensRun *run, const char *name) {
+    LensRun *alias = g_atomic_rc_box_dup(sizeof *run, run);
+    alias->name = g_strdup(name);
+    alias->original = lens_run_ref(run);
+    return alias;
+}
+
 LensRun *lens_run_ref(LensRun *run) {
     return g_atomic_rc_box_acquire(run);
 }
@@ -59,6 +66,10 @@ LensRun *lens_run_ref(LensRun *run) {
 static void run_clear(gpointer data) {
     LensRun *run = data;
     g_free(run->name);
+    if (run->original) {
+        lens_run_unref(run->original);
+        return;
+    }
     g_free(run->folder);
     g_ptr_array_unref(run->sources);
     g_clear_pointer(&run->trace, lens_trace_free);

@@ -44,7 +44,8 @@ typedef enum {
     LENS_DATA_ANY = (1 << 7) - 1,
 } LensData;
 
-typedef struct {
+typedef struct LensRun LensRun;
+struct LensRun {
     char *name;         /* a base name, lengthened where two runs would share it */
     char *folder;       /* the folder that was opened as this one run, or NULL */
     GPtrArray *sources; /* LensSource */
@@ -56,10 +57,14 @@ typedef struct {
     LensUsage *usage;
     LensCycles *cycles;
     GPtrArray *models; /* LensPerfModel, which the array frees */
-} LensRun;
+
+    LensRun *original; /* owns the data, if this run is an alias */
+};
 
 /* Adds a reference to `source`. */
 LensRun *lens_run_new(LensSource *source);
+/* The same run under another name. */
+LensRun *lens_run_new_alias(LensRun *run, const char *name);
 LensRun *lens_run_ref(LensRun *run);
 void lens_run_unref(LensRun *run);
 
