@@ -1,0 +1,24 @@
+/* Which model, and which of its architectures, describes each task of a trace. */
+#pragma once
+
+#include "model/perfmodel.h"
+
+typedef struct LensModelMatcher LensModelMatcher;
+
+typedef struct {
+    const LensPerfModel *model; /* NULL if none has the task's symbol, or the task never ran */
+    const LensModelArch *arch;  /* NULL if the model knows nothing of that worker */
+    const char *arch_name;      /* where the task ran, such as "cuda0_impl0"; NULL with no model */
+} LensModelMatch;
+
+/* Borrows the trace and the LensPerfModels; of two models with one symbol, the first counts.
+ * One thread at a time uses it. */
+LensModelMatcher *lens_model_matcher_new(const GPtrArray *models, const LensTrace *trace);
+void lens_model_matcher_free(LensModelMatcher *matcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensModelMatcher, lens_model_matcher_free)
+
+/* By the task's model symbol, or by its name if it has none. Costs one hash look-up. */
+LensModelMatch lens_model_matcher_find(LensModelMatcher *matcher, const LensTask *task);
+
+/* The duration that the model expects of this task where it ran, or NaN. */
+double lens_model_matcher_predict_ms(LensModelMatcher *matcher, const LensTask *task);
