@@ -1,0 +1,262 @@
+/* The figure: each architecture's history and regression on logarithmic axes, over the tasks of a
+ * trace, with the speed-ups in a second panel on request. */
+#include "analysis/model-speedup.h"
+#include "figures/perfmodel/parts.h"
+#include "widgets/plot/marks.h"
+
+#define CURVE_POINTS 128
+#define MAX_FORMULAS 4
+
+typedef struct {
+    const LensModelChoice *choice;
+    LensFigure *figure;
+    LensAxis *sizes;
+    LensPanel *panel;
+    const LensSeries **series; /* for each architecture of the choice; NULL if it has none */
+    gboolean one_symbol, one_host;
+    const LensModelItem *first;
+} Plot;
+
+static gboolean is_drawn(const LensArchItem *arch) {
+    return arch->kept && arch->item->drawn;
+}
+
+static char *title_dup(Plot *plot) {
+    plot->one_symbol = plot->one_host = TRUE;
+    for (guint i = 0; i < plot->choice->models->len; i++) {
+        const LensModelItem *item = lens_model_choice_model(plot->choice, i);
+        if (!item->drawn)
+            continue;
+        plot->first = plot->first ? plot->first : item;
+        plot->one_symbol &= g_str_equal(item->model->symbol, plot->first->model->symbol);
+        plot->one_host &= g_str_equal(item->model->host, plot->first->model->host);
+    }
+    if (!plot->first || !plot->one_symbol)
+        return g_strdup(_("Performance models"));
+    return g_strdup_printf(_("Model for codelet %s"), plot->first->model->symbol);
+}
+
+/* An overlay names only what tells its models apart: a host appears if hosts are compared. */
+static char *series_name_dup(const Plot *plot, const LensModelItem *item, const char *arch) {
+    if (plot->choice->n_drawn == 1)
+        return g_strdup(arch);
+    const LensPerfModel *model = item->model;
+    const char *part = plot->one_host     ? model->symbol
+                       : plot->one_symbol ? model->host
+                                          : model->name;
+    return g_strdup_printf("%s%s %s", part, item->label + strlen(model->name), arch);
+}
+
+static gboolean has_curve(const Plot *plot, const LensModelArch *arch) {
+    return !isnan(lens_measure_get_scale(plot->choice->measure) *
+                  lens_model_arch_evaluate(arch, 1));
+}
+
+static gboolean has_history(const Plot *plot, const LensArchItem *item) {
+    for (guint i = 0; i < item->arch->entries->len; i++) {
+        const LensModelEntry *entry = lens_model_arch_entry(item->arch, i);
+        if (entry->size_bytes > 0 && lens_model_entry_is_measured(entry) &&
+            lens_measure_entry(plot->choice->measure, entry, item->energy).value > 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Architectures are listed by name, so that the CPU keeps its colour from one model to the next. */
+static int compare_archs(const LensArchItem *const *a, const LensArchItem *const *b) {
+    if ((*a)->item != (*b)->item)
+        return (*a)->item < (*b)->item ? -1 : 1;
+    return lens_natural_compare((*a)->label, (*b)->label);
+}
+
+static const LensSeries **series_of(const Plot *plot, const LensArchItem *arch) {
+    return &plot->series[arch - lens_model_choice_arch(plot->choice, 0)];
+}
+
+static void add_history(Plot *plot, const LensArchItem *item) {
+    guint n = item->arch->entries->len;
+    double *x = lens_figure_alloc(plot->figure, 3 * (gsize)n), *y = x + n, *error = y + n;
+    for (guint i = 0; i < n; i++) {
+        const LensModelEntry *entry = lens_model_arch_entry(item->arch, i);
+        LensMeasured measured = lens_measure_entry(plot->choice->measure, entry, item->energy);
+        x[i] = (double)entry->size_bytes;
+        y[i] = lens_model_entry_is_measured(entry) ? measured.value : NAN;
+        error[i] = measured.deviation;
+    }
+    g_autoptr(LensTable) details = lens_table_new("entries", _("Entries"));
+    lens_perfmodel_tabulate_arch(plot->choice, item, details);
+    LensPoints points = {.x = x, .y = y, .error = error, .n = n, .details = details};
+    if (has_curve(plot, item->arch))
+        lens_panel_add_scatter(plot->panel, *series_of(plot, item), &points);
+    else
+        lens_panel_add_line(plot->panel, *series_of(plot, item), &points);
+}
+
+static void add_curve(Plot *plot, const LensModelArch *arch, const LensSeries *series) {
+    double scale = lens_measure_get_scale(plot->choice->measure);
+    double from = fmax((double)arch->min_size_bytes, 1), to = (double)arch->max_size_bytes;
+    double *x = lens_figure_alloc(plot->figure, 2 * (gsize)CURVE_POINTS), *y = x + CURVE_POINTS;
+    for (guint i = 0; i < CURVE_POINTS; i++) {
+        x[i] = from * pow(to / from, i / (CURVE_POINTS - 1.0));
+        y[i] = scale * lens_model_arch_evaluate(arch, x[i]);
+    }
+    lens_panel_add_line(plot->panel, series, &(LensPoints){.x = x, .y = y, .n = CURVE_POINTS});
+}
+
+static void add_arch(Plot *plot, const LensArchItem *item) {
+    const LensSeries **series = series_of(plot, item);
+    g_autofree char *name = series_name_dup(plot, item->item, item->label);
+    gboolean curve = has_curve(plot, item->arch), history = has_history(plot, item);
+    if (history)
+        *series = lens_figure_add_series(
+            plot->figure,
+            &(LensSeriesSpec){.name = name,
+                              .glyph = curve ? LENS_GLYPH_MARKER : LENS_GLYPH_MARKED_LINE});
+    if (curve) {
+        gboolean is_power = lens_model_arch_get_fit(item->arch) == LENS_FIT_POWER_LAW;
+        g_autofree char *fit_name =
+            g_strdup_printf("%s %s", name, is_power ? "power law" : "non-linear fit");
+        const LensSeries *fit = lens_figure_add_series(
+            plot->figure,
+            &(LensSeriesSpec){.name = fit_name, .glyph = LENS_GLYPH_LINE, .like = *series});
+        add_curve(plot, item->arch, fit);
+        *series = history ? *series : fit;
+    }
+    if (history)
+        add_history(plot, item);
+}
+
+/* Returns how many regressions there are. Past a few, their table serves better than notes. */
+static guint add_formulas(Plot *plot, const GPtrArray *archs) {
+    double scale = lens_measure_get_scale(plot->choice->measure);
+    const char *unit = lens_measure_get_names(plot->choice->measure)->unit;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; !isnan(scale) && i < archs->len; i++) {
+        const LensArchItem *item = g_ptr_array_index(archs, i);
+        g_autofree char *formula = lens_perfmodel_formula_dup(item->arch, scale, 3);
+        g_autofree char *name = series_name_dup(plot, item->item, item->label);
+        if (formula)
+            g_ptr_array_add(notes, g_strdup_printf("%s: %s (%s)", name, formula, unit));
+    }
+    for (guint i = 0; notes->len <= MAX_FORMULAS && i < notes->len; i++)
+        lens_figure_add_note(plot->figure, g_ptr_array_index(notes, i));
+    return notes->len;
+}
+
+static void add_tasks(Plot *plot, LensTaskGroup *group, const LensSeries *series) {
+    guint n = group->tasks->len;
+    double *x = lens_figure_alloc(plot->figure, 2 * (gsize)n), *y = x + n;
+    for (guint i = 0; i < n; i++) {
+        gint64 size_bytes;
+        y[i] = lens_task_group_get_ms(group, i, &size_bytes);
+        x[i] = (double)size_bytes;
+    }
+    g_autoptr(LensTable) details = lens_table_new("points", _("Tasks"));
+    lens_perfmodel_tabulate_tasks(&group, 1, details);
+    lens_panel_add_scatter(plot->panel, series,
+                           &(LensPoints){.x = x, .y = y, .n = n, .details = details});
+}
+
+/* Returns whether there were any. The traces' tasks of one architecture share a series. */
+static gboolean add_task_groups(Plot *plot, const GPtrArray *groups) {
+    const LensTaskGroup *previous = NULL;
+    const LensSeries *series = NULL;
+    for (guint i = 0; plot->choice->measure == LENS_MEASURE_TIME && i < groups->len; i++) {
+        LensTaskGroup *group = g_ptr_array_index(groups, i);
+        if (!group->item->drawn)
+            continue;
+        if (!previous || previous->item != group->item ||
+            !g_str_equal(previous->arch_name, group->arch_name)) {
+            g_autofree char *arch = series_name_dup(plot, group->item, group->arch_name);
+            g_autofree char *name = g_strconcat(arch, " tasks", NULL);
+            const LensSeries *like = group->arch ? *series_of(plot, group->arch) : NULL;
+            series = lens_figure_add_series(
+                plot->figure,
+                &(LensSeriesSpec){.name = name, .glyph = LENS_GLYPH_MARKER, .like = like});
+        }
+        add_tasks(plot, group, series);
+        previous = group;
+    }
+    return previous != NULL;
+}
+
+static gboolean add_speedups(Plot *plot, LensPanel *panel, const LensModelItem *item) {
+    g_autoptr(GArray) speedups = lens_model_speedups_new(item->model);
+    gboolean any = FALSE;
+    for (guint s = 0; s < speedups->len; s++) {
+        const LensSpeedup *speedup = &g_array_index(speedups, LensSpeedup, s);
+        const LensArchItem *arch = lens_model_choice_find(plot->choice, item, speedup->arch);
+        if (!*series_of(plot, arch))
+            continue;
+        guint n = speedup->points->len;
+        double *x = lens_figure_alloc(plot->figure, 2 * (gsize)n), *y = x + n;
+        for (guint i = 0; i < n; i++) {
+            x[i] = (double)g_array_index(speedup->points, LensSpeedupPoint, i).size_bytes;
+            y[i] = g_array_index(speedup->points, LensSpeedupPoint, i).speedup;
+        }
+        lens_panel_add_line(panel, *series_of(plot, arch), &(LensPoints){.x = x, .y = y, .n = n});
+        any = TRUE;
+    }
+    return any;
+}
+
+static void add_speedup_panel(Plot *plot) {
+    static const double parity = 1;
+    LensAxisSpec spec = {.label = _("Speed-up"), .scale = LENS_SCALE_LOG};
+    LensPanel *panel = lens_figure_add_panel(plot->figure, plot->sizes,
+                                             lens_figure_add_axis(plot->figure, &spec), 0.5);
+    const LensSeries *core =
+        lens_figure_add_series(plot->figure, &(LensSeriesSpec){.name = "one CPU core",
+                                                               .glyph = LENS_GLYPH_LINE,
+                                                               .color = LENS_COLOR_GREY,
+                                                               .dashed = TRUE});
+    lens_panel_add_rules(panel, core, &(LensRules){.at = &parity, .n = 1, .horizontal = TRUE});
+    gboolean any = FALSE;
+    for (guint i = 0; i < plot->choice->models->len; i++)
+        if (lens_model_choice_model(plot->choice, i)->drawn)
+            any |= add_speedups(plot, panel, lens_model_choice_model(plot->choice, i));
+    if (!any)
+        lens_panel_add_message(panel, LENS_NONE, _("Nothing to compare with a CPU core"));
+    lens_figure_set_aspect(plot->figure, 1.3);
+}
+
+static const char *get_emptiness(const Plot *plot, guint n_formulas) {
+    if (!plot->first)
+        return _("No model matches the search");
+    if (plot->choice->measure == LENS_MEASURE_POWER)
+        return _("The two models have no entry in common");
+    if (isnan(lens_measure_get_scale(plot->choice->measure)))
+        return _("The model has no flop counts");
+    return n_formulas > 0 ? _("A multiple regression is no function of the size")
+                          : _("The model has no measurement yet");
+}
+
+LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrArray *groups) {
+    g_autofree const LensSeries **series = g_new0(const LensSeries *, choice->archs->len);
+    Plot plot = {.choice = choice, .series = series};
+    g_autofree char *title = title_dup(&plot);
+    const LensMeasureNames *names = lens_measure_get_names(choice->measure);
+    LensAxisSpec x = {_("Total data size"), "bytes", LENS_SCALE_LOG, LENS_TICKS_BYTES, "x-range"};
+    LensAxisSpec y = {_(names->label), names->unit, LENS_SCALE_LOG, LENS_TICKS_NUMBER, "y-range"};
+    plot.figure = lens_figure_new(title);
+    plot.sizes = lens_figure_add_axis(plot.figure, &x);
+    plot.panel =
+        lens_figure_add_panel(plot.figure, plot.sizes, lens_figure_add_axis(plot.figure, &y), 1);
+
+    g_autoptr(GPtrArray) archs = g_ptr_array_new();
+    for (guint i = 0; i < choice->archs->len; i++)
+        if (is_drawn(lens_model_choice_arch(choice, i)))
+            g_ptr_array_add(archs, &g_array_index(choice->archs, LensArchItem, i));
+    g_ptr_array_sort(archs, (GCompareFunc)compare_archs);
+    gboolean any = FALSE;
+    for (guint i = 0; i < archs->len; i++) {
+        add_arch(&plot, g_ptr_array_index(archs, i));
+        any = any || *series_of(&plot, g_ptr_array_index(archs, i));
+    }
+    guint n_formulas = add_formulas(&plot, archs);
+    if (!add_task_groups(&plot, groups) && !any)
+        lens_panel_add_message(plot.panel, LENS_NONE, get_emptiness(&plot, n_formulas));
+    if (lens_params_has(choice->params, "speedups"))
+        add_speedup_panel(&plot);
+    return plot.figure;
+}
