@@ -10,12 +10,17 @@ static void clear_arch(LensModelArch *arch) {
     g_array_unref(arch->terms);
 }
 
-static void name_after_source(LensPerfModel *model) {
+char *lens_perfmodel_name_dup(const char *path) {
     static const char *const suffixes[] = {".gz", ".xz", ".zst"};
-    model->name = lens_source_name_dup(model->source);
+    char *name = g_path_get_basename(g_str_equal(path, "-") ? "stdin" : path);
     for (gsize i = 0; i < G_N_ELEMENTS(suffixes); i++)
-        if (g_str_has_suffix(model->name, suffixes[i]))
-            *strrchr(model->name, '.') = '\0';
+        if (g_str_has_suffix(name, suffixes[i]))
+            *strrchr(name, '.') = '\0';
+    return name;
+}
+
+static void name_after_source(LensPerfModel *model) {
+    model->name = lens_perfmodel_name_dup(model->source->path);
 
     /* StarPU 1.0 kept the dots of the host's name. Later versions allow them in the symbol. */
     const char *dot = model->version ? strrchr(model->name, '.') : strchr(model->name, '.');

@@ -61,6 +61,9 @@ LensPerfModel *lens_perfmodel_new(LensSource *source, int version);
 void lens_perfmodel_free(LensPerfModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensPerfModel, lens_perfmodel_free)
 
+/* The name of the model that a file holds. */
+char *lens_perfmodel_name_dup(const char *path);
+
 /* An array that owns models. */
 GPtrArray *lens_perfmodels_new(void);
 

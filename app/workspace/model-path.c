@@ -55,10 +55,6 @@ GStrv lens_model_folders_dup(void) {
     return existing_folders_dup((const char *const[]){"", NULL});
 }
 
-GStrv lens_model_version_folders_dup(void) {
-    return existing_folders_dup((const char *const[]){"45", "44", "43", "42", "", NULL});
-}
-
 /* Outside an MPI job, the rank is 0. */
 static char *host_name_dup(void) {
     const char *by_rank = variable("STARPU_MPI_HOSTNAMES");
@@ -93,7 +89,8 @@ static char *namesakes_dup(GStrv folders, const char *symbol) {
 }
 
 char *lens_model_path_find(const char *symbol, GError **error) {
-    g_auto(GStrv) folders = lens_model_version_folders_dup();
+    g_auto(GStrv) folders =
+        existing_folders_dup((const char *const[]){"45", "44", "43", "42", "", NULL});
     g_autofree char *host = host_name_dup();
     g_autofree char *stem = g_strdup(symbol);
     for (;;) {

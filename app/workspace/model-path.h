@@ -9,9 +9,6 @@ GStrv lens_model_path_dup(void);
 /* Those of them that exist: lens_load_runs makes one run of all their models. May be empty. */
 GStrv lens_model_folders_dup(void);
 
-/* The folders that hold the files themselves, one for each version of the format, newest first. */
-GStrv lens_model_version_folders_dup(void);
-
 /* The file that StarPU would load for `symbol` on this host. The error names the other hosts that
  * have such a model, or else the folders that were searched. */
 char *lens_model_path_find(const char *symbol, GError **error);

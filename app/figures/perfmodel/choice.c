@@ -17,8 +17,7 @@ void lens_model_choice_free(LensModelChoice *choice) {
     g_free(choice);
 }
 
-/* The values of a list parameter, split at commas. */
-static GStrv words_dup(const LensParams *params, const char *name) {
+GStrv lens_model_words_dup(const LensParams *params, const char *name) {
     g_autofree char *joined = g_strjoinv(",", (GStrv)lens_params_get_list(params, name));
     return g_strsplit(joined, ",", -1);
 }
@@ -133,7 +132,7 @@ static gboolean names_arch(const char *word, const LensArchItem *item) {
 }
 
 gboolean lens_model_choice_keeps_name(const LensModelChoice *choice, const char *name) {
-    g_auto(GStrv) words = words_dup(choice->params, "arch");
+    g_auto(GStrv) words = lens_model_words_dup(choice->params, "arch");
     LensModelDevice device = {.cores = 1};
     gsize length = strcspn(name, "0123456789");
     g_strlcpy(device.kind, name, MIN(length + 1, sizeof device.kind));
@@ -181,7 +180,7 @@ static void gather_archs(LensModelChoice *choice, const LensModelItem *energy) {
 }
 
 static gboolean keep_archs(LensModelChoice *choice, GError **error) {
-    g_auto(GStrv) words = words_dup(choice->params, "arch");
+    g_auto(GStrv) words = lens_model_words_dup(choice->params, "arch");
     gboolean by_number = lens_params_has(choice->params, "combination");
     gint64 combination = lens_params_get_int(choice->params, "combination");
     gboolean any = choice->archs->len == 0;
