@@ -33,5 +33,8 @@ const LensTheme *lens_theme_get(gboolean dark);
 /* `amount` of 0 gives `a`, and 1 gives `b`. */
 LensRgb lens_rgb_mix(LensRgb a, LensRgb b, double amount);
 
+/* Black or white, whichever reads better on `background`. */
+LensRgb lens_rgb_contrast(LensRgb background);
+
 /* "#rgb", "#rrggbb" or a CSS name. */
 gboolean lens_rgb_parse(const char *text, LensRgb *rgb);

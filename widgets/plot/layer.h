@@ -58,6 +58,7 @@ struct LensLayer {
     const LensLayerClass *class;
     const LensSeries *series; /* hiding it hides the layer; may be NULL */
     LensSpan x, y;            /* what it covers, to fit the axes; NaN for no claim */
+    double x_margin;          /* room to leave at the ends of a fitted x axis, as a share of it */
 };
 
 /* Takes `layer`. */
@@ -67,6 +68,9 @@ void lens_panel_add_layer(LensPanel *panel, LensLayer *layer);
 LensRgb lens_frame_get_color(const LensFrame *frame, const LensSeries *series);
 gboolean lens_frame_is_hidden(const LensFrame *frame, const LensSeries *series);
 const char *lens_frame_get_label(const LensFrame *frame, const LensSeries *series);
+
+/* The nearest pixel boundary, so that edges stay sharp. A vector file keeps the position. */
+double lens_frame_snap(const LensFrame *frame, double position);
 
 void lens_cairo_set_rgb(cairo_t *cr, LensRgb rgb);
 

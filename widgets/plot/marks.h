@@ -41,6 +41,7 @@ typedef struct {
     const LensSeries *const *series; /* from the bottom up; the list itself is copied */
     const double *const *values;     /* the same; each has n_cells values */
     LensInRow in_row;
+    const char *unit; /* for hovering in a row, where no axis gives it; may be NULL */
 } LensStack;
 
 void lens_panel_add_stack(LensPanel *panel, const LensStack *stack);

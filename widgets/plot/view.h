@@ -27,4 +27,7 @@ LensView *lens_view_new(void);
 void lens_view_free(LensView *view);
 void lens_view_set_range(LensView *view, const char *range_name, LensSpan span);
 
+/* The text to show for a name; "" for NULL. */
+const char *lens_view_get_label(const LensView *view, const char *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensView, lens_view_free)

@@ -1,0 +1,210 @@
+#include "widgets/plot/legend.h"
+
+#include "widgets/plot/figure-private.h"
+#include "widgets/plot/pen.h"
+#include "widgets/plot/text.h"
+
+/* In font sizes. */
+#define TEXT_SCALE 0.92
+#define PITCH 1.3
+#define COLUMN_GAP 1.2
+#define GLYPH_GAP 0.4
+
+enum {
+    MAX_ENTRIES = 96
+};
+
+typedef struct {
+    const LensSeries *series; /* NULL for the count of the rest */
+    char *text;
+    LensRect box;
+} Entry;
+
+struct LensLegend {
+    const LensFrame *frame;
+    Entry entries[MAX_ENTRIES + 1];
+    guint count;
+    LensFont font;
+    double glyph_width, height;
+};
+
+static LensFont entry_font(const LensLegend *legend, double width) {
+    return (LensFont){.size = legend->frame->font_size * TEXT_SCALE, .width = width};
+}
+
+static double text_offset(const LensLegend *legend) {
+    return legend->glyph_width + legend->frame->font_size * GLYPH_GAP;
+}
+
+/* Takes the first entries, and returns how many there are in all. */
+static guint collect(LensLegend *legend, const LensFigure *figure) {
+    const LensView *view = legend->frame->view;
+    gboolean skips = !view->scrolls && g_hash_table_size(view->hidden) > 0;
+    guint total = 0;
+    for (guint i = 0; i < figure->listed->len; i++) {
+        const LensSeries *series = g_ptr_array_index(figure->listed, i);
+        if (skips && lens_view_hides(view, series))
+            continue;
+        if (total++ >= MAX_ENTRIES) {
+            if (!skips)
+                return figure->listed->len;
+            continue;
+        }
+        const char *label = lens_view_get_label(view, series->spec.name), *note = series->spec.note;
+        legend->entries[legend->count++] = (Entry){
+            series, note && *note ? g_strdup_printf("%s  %s", label, note) : g_strdup(label)};
+        if (series->spec.glyph == LENS_GLYPH_LINE || series->spec.glyph == LENS_GLYPH_MARKED_LINE)
+            legend->glyph_width = legend->frame->font_size * 1.9;
+    }
+    return total;
+}
+
+static char *rest_dup(guint count) {
+    return g_strdup_printf(ngettext("+%u more", "+%u more", count), count);
+}
+
+/* The width of the first `cells` entries in `columns` columns, and of each column. */
+static double measure_columns(const LensLegend *legend, guint cells, guint columns,
+                              double rest_width, double *widths) {
+    double total = legend->frame->font_size * COLUMN_GAP * (columns - 1);
+    for (guint column = 0; column < columns; column++) {
+        widths[column] = 0;
+        for (guint i = column; i < cells; i += columns) {
+            gboolean is_rest = rest_width > 0 && i == cells - 1;
+            widths[column] =
+                fmax(widths[column], is_rest ? rest_width : legend->entries[i].box.width);
+        }
+        total += widths[column];
+    }
+    return total;
+}
+
+static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect room) {
+    double font_size = legend->frame->font_size, widths[MAX_ENTRIES], width = 0;
+    g_autofree char *longest_rest = rest_dup(total);
+    double rest_width = lens_text_measure(longest_rest, entry_font(legend, 0)).width;
+    guint columns = legend->count, cells;
+    for (;; columns--) {
+        cells = MIN(legend->count, columns * max_lines);
+        width = measure_columns(legend, cells, columns, cells < total ? rest_width : 0, widths);
+        if (width <= room.width || columns == 1)
+            break;
+    }
+    /* The fewest columns for that many lines leave no ragged last line. */
+    guint lines = (cells + columns - 1) / columns, even = (cells + lines - 1) / lines;
+    if (cells == total && measure_columns(legend, cells, even, 0, widths) <= room.width)
+        columns = even;
+    width = measure_columns(legend, cells, columns, cells < total ? rest_width : 0, widths);
+
+    for (guint i = cells < total ? cells - 1 : cells; i < legend->count; i++)
+        g_free(legend->entries[i].text);
+    if (cells < total)
+        legend->entries[cells - 1] =
+            (Entry){NULL, rest_dup(total - cells + 1), {.width = rest_width}};
+    legend->count = cells;
+    legend->height = lines * font_size * PITCH;
+    double x = 0, y = room.y + room.height - legend->height - font_size * PITCH;
+    for (guint i = 0; i < cells; i++) {
+        if (i % columns == 0) {
+            x = room.x + MAX(room.width - width, 0) / 2;
+            y += font_size * PITCH;
+        }
+        LensRect *box = &legend->entries[i].box;
+        *box = (LensRect){x, y, box->width, font_size * PITCH};
+        x += widths[i % columns] + font_size * COLUMN_GAP;
+    }
+}
+
+LensLegend *lens_legend_new(const LensFigure *figure, const LensFrame *frame, LensRect room) {
+    LensLegend *legend = g_new0(LensLegend, 1);
+    legend->frame = frame;
+    legend->glyph_width = frame->font_size * 0.85;
+    guint max_lines = (guint)CLAMP(room.height / (frame->font_size * PITCH), 0, 12);
+    guint total = max_lines > 0 ? collect(legend, figure) : 0;
+    if (total == 0)
+        return legend;
+    /* One long name must not push all the others out. */
+    double widest =
+        total <= max_lines ? room.width : (room.width - frame->font_size * COLUMN_GAP) / 2;
+    LensFont font = entry_font(legend, MAX(floor(widest - text_offset(legend)), 1));
+    for (guint i = 0; i < legend->count; i++)
+        legend->entries[i].box.width =
+            text_offset(legend) + lens_text_measure(legend->entries[i].text, font).width;
+    legend->font = font;
+    arrange(legend, total, max_lines, room);
+    return legend;
+}
+
+void lens_legend_free(LensLegend *legend) {
+    for (guint i = 0; i < legend->count; i++)
+        g_free(legend->entries[i].text);
+    g_free(legend);
+}
+
+double lens_legend_get_height(const LensLegend *legend) {
+    return legend->height;
+}
+
+static void draw_glyph(const LensLegend *legend, cairo_t *cr, const Entry *entry, LensRgb color) {
+    const LensFrame *frame = legend->frame;
+    LensGlyph glyph = entry->series->spec.glyph;
+    double x = entry->box.x + legend->glyph_width / 2, y = entry->box.y + entry->box.height / 2;
+    double half = frame->font_size * 0.4;
+    lens_pen_set_line(frame, cr, entry->series);
+    lens_cairo_set_rgb(cr, color);
+    if (glyph == LENS_GLYPH_LINE || glyph == LENS_GLYPH_MARKED_LINE) {
+        cairo_move_to(cr, entry->box.x, y);
+        cairo_rel_line_to(cr, legend->glyph_width, 0);
+        cairo_stroke(cr);
+    }
+    if (glyph == LENS_GLYPH_MARKER || glyph == LENS_GLYPH_MARKED_LINE) {
+        lens_pen_add_marker(cr, entry->series, x, y, lens_pen_marker_radius(frame));
+        cairo_fill(cr);
+    } else if (glyph == LENS_GLYPH_RULE) {
+        cairo_set_line_width(cr, lens_pen_hairline(frame) * 1.5);
+        cairo_move_to(cr, x, y - half * 1.2);
+        cairo_line_to(cr, x, y + half * 1.2);
+        cairo_stroke(cr);
+    } else if (glyph == LENS_GLYPH_FILL) {
+        double side = lens_frame_snap(frame, 2 * half), edge = lens_pen_hairline(frame);
+        LensRect box = {lens_frame_snap(frame, x - half), lens_frame_snap(frame, y - half), side,
+                        side};
+        lens_cairo_set_rgb(cr, lens_rgb_mix(color, frame->theme->ink, 0.2));
+        lens_cairo_add_rect(cr, box);
+        cairo_fill(cr);
+        lens_cairo_set_rgb(cr, color);
+        cairo_rectangle(cr, box.x + edge, box.y + edge, side - 2 * edge, side - 2 * edge);
+        cairo_fill(cr);
+    }
+}
+
+void lens_legend_draw(const LensLegend *legend, cairo_t *cr) {
+    const LensFrame *frame = legend->frame;
+    cairo_save(cr);
+    for (guint i = 0; i < legend->count; i++) {
+        const Entry *entry = &legend->entries[i];
+        gboolean hidden = lens_frame_is_hidden(frame, entry->series);
+        double x = entry->box.x, y = entry->box.y + entry->box.height / 2;
+        if (entry->series) {
+            LensRgb color = lens_frame_get_color(frame, entry->series);
+            draw_glyph(legend, cr, entry,
+                       lens_rgb_mix(color, frame->theme->paper, hidden ? 0.75 : 0));
+            x += text_offset(legend);
+        }
+        lens_cairo_set_rgb(cr,
+                           hidden || !entry->series ? frame->theme->soft_ink : frame->theme->ink);
+        lens_text_draw(cr, entry->text, legend->font, x, y, 0, 0.5);
+        if (hidden) {
+            lens_pen_add_hairline(frame, cr, x, y, entry->box.x + entry->box.width, y);
+            cairo_fill(cr);
+        }
+    }
+    cairo_restore(cr);
+}
+
+const LensSeries *lens_legend_find(const LensLegend *legend, double x, double y) {
+    for (guint i = 0; i < legend->count; i++)
+        if (lens_rect_contains(legend->entries[i].box, x, y))
+            return legend->entries[i].series;
+    return NULL;
+}
