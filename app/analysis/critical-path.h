@@ -1,8 +1,12 @@
 /* The longest dependency chain by measured durations, across MPI ranks. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/task-graph.h"
 
 /* Among the tasks that start in `range`. Returns the tasks that ran along it, as guint32 indices in
  * time order, and their summed time; NULL if the trace records no dependencies. */
 GArray *lens_critical_path_new(const LensTrace *trace, LensTimeRange range, LensTime *length);
+
+/* The same in a graph that is already built. */
+GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange range,
+                                    LensTime *length);

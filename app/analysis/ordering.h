@@ -1,0 +1,12 @@
+/* Sorting indices by integer keys, in linear time. */
+#pragma once
+
+#include "base/common.h"
+
+/* Sorts `items` stably by keys[i], the key of items[i]. Leaves `keys` in no useful state. */
+void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n);
+
+/* A key that sorts as `time` does. */
+static inline guint64 lens_time_key(LensTime time) {
+    return (guint64)time ^ (G_GUINT64_CONSTANT(1) << 63);
+}
