@@ -1,5 +1,7 @@
 #include "analysis/ordering.h"
 
+#include "base/number.h"
+
 #define DIGIT_BITS 11
 #define N_DIGITS (1 << DIGIT_BITS)
 
@@ -36,4 +38,49 @@ void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n) {
     }
     if (from)
         memcpy(items, spare_items, n * sizeof *items);
+}
+
+/* Moves the values below `pivot`, or also those equal to it, to the front. Returns their number. */
+static gsize partition(double *values, gsize n, double pivot, gboolean with_equal) {
+    gsize n_front = 0;
+    for (gsize i = 0; i < n; i++) {
+        double value = values[i];
+        values[i] = values[n_front];
+        values[n_front] = value;
+        n_front += with_equal ? value <= pivot : value < pivot;
+    }
+    return n_front;
+}
+
+/* Puts values[k] where sorting would, with nothing smaller after it. */
+static void select_nth(double *values, gsize n, gsize k) {
+    for (guint budget = 3 * g_bit_storage(n); n > 8 && budget; budget--) {
+        double a = values[0], b = values[n / 2], c = values[n - 1];
+        double pivot = MAX(MIN(a, b), MIN(MAX(a, b), c));
+        gsize n_front = partition(values, n, pivot, FALSE);
+        if (k < n_front) {
+            n = n_front;
+            continue;
+        }
+        if (!n_front)
+            n_front = partition(values, n, pivot, TRUE);
+        if (k < n_front)
+            return;
+        values += n_front;
+        n -= n_front;
+        k -= n_front;
+    }
+    lens_sort_reals(values, n);
+}
+
+double lens_select_quantile(double *values, gsize n, double q) {
+    if (n == 0)
+        return NAN;
+    double position = q * (double)(n - 1);
+    gsize k = (gsize)position;
+    select_nth(values, n, k);
+    double next = values[n - 1];
+    for (gsize i = k + 1; i < n; i++)
+        next = MIN(next, values[i]);
+    return values[k] + (position - (double)k) * (next - values[k]);
 }

@@ -1,4 +1,4 @@
-/* Sorting indices by integer keys, in linear time. */
+/* Sorting indices and selecting quantiles, in linear time. */
 #pragma once
 
 #include "base/common.h"
@@ -10,3 +10,6 @@ void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n);
 static inline guint64 lens_time_key(LensTime time) {
     return (guint64)time ^ (G_GUINT64_CONSTANT(1) << 63);
 }
+
+/* As lens_quantile, of values in any order, which it shuffles. */
+double lens_select_quantile(double *values, gsize n, double q);

@@ -1,19 +1,19 @@
 #include "analysis/outliers.h"
 
-#include "base/number.h"
+#include "analysis/ordering.h"
 
 double *lens_outliers_excess_new(const LensTaskSet *set, const guint32 *grouped,
                                  const double *duration_ms) {
     double *excess_ms = g_new0(double, set->n);
-    g_autofree double *sorted = g_new(double, set->n);
+    g_autofree double *like = g_new(double, set->n);
     for (guint32 first = 0, end; first < set->n; first = end) {
         end = lens_task_set_group_end(set, grouped, first);
         guint32 n = end - first;
         for (guint32 i = 0; i < n; i++)
-            sorted[i] = duration_ms[grouped[first + i]];
-        lens_sort_reals(sorted, n);
-        double q1 = lens_quantile(sorted, n, 0.25), median = lens_quantile(sorted, n, 0.5);
-        double q3 = lens_quantile(sorted, n, 0.75);
+            like[i] = duration_ms[grouped[first + i]];
+        double q1 = lens_select_quantile(like, n, 0.25),
+               median = lens_select_quantile(like, n, 0.5);
+        double q3 = lens_select_quantile(like, n, 0.75);
         double fence = fmax(q3 + 1.5 * (q3 - q1), 1.2 * median);
         for (guint32 i = first; i < end; i++)
             if (duration_ms[grouped[i]] > fence)

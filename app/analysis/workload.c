@@ -51,6 +51,10 @@ LensWorkload *lens_workload_borrow(const LensWorkload *own, const LensWorkload *
                                    LensBorrow what) {
     LensWorkload *blend = g_memdup2(own, sizeof *own);
     g_array_ref(blend->types);
+    if (!other) {
+        blend->mean_ms = g_memdup2(own->mean_ms, sizeof(double) * own->types->len * own->n_kinds);
+        return blend;
+    }
     if (what == LENS_BORROW_SPEEDS_AND_WORKERS)
         memset(blend->n_workers, 0, sizeof blend->n_workers);
     guint kind_of_other[LENS_MAX_KINDS];

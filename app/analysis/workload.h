@@ -10,7 +10,7 @@
 typedef struct {
     const char *name;
     gint64 size_bytes;
-    double count; /* how many tasks of mean length they amount to */
+    double count; /* of tasks */
 } LensTaskType;
 
 /* Its strings belong to the traces. */
@@ -53,6 +53,6 @@ typedef enum {
     LENS_BORROW_SPEEDS_AND_WORKERS,
 } LensBorrow;
 
-/* The tasks of `own` with what `other` knows. Types and kinds keep their indices. */
+/* The tasks of `own` with what `other`, if any, knows. Types and kinds keep their indices. */
 LensWorkload *lens_workload_borrow(const LensWorkload *own, const LensWorkload *other,
                                    LensBorrow what);

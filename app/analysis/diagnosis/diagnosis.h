@@ -1,0 +1,69 @@
+/* Why a run took as long as it did. */
+#pragma once
+
+#include "analysis/diagnosis/replay.h"
+
+/* The type of task that lost most by where it ran. */
+typedef struct {
+    guint32 type;
+    guint kind, better_kind;
+} LensMisplacement;
+
+typedef struct {
+    const LensTrace *trace;
+    LensTaskSet *set;
+    LensHistory *history;
+    LensSpeeds *speeds;
+    LensPlan *plan;
+    LensWorkload *normal; /* at the tasks' normal durations */
+
+    double makespan_ms, work_ms, area_bound_ms;
+    double gflops;         /* NaN without flop counts */
+    GArray *critical_path; /* guint32 tasks, by the dependencies that the history has */
+    double critical_path_ms;
+
+    /* Set by lens_diagnosis_attribute. The losses and what remains add up to the makespan. */
+    LensWorkload *known; /* `normal`, with the speeds seen elsewhere */
+    double lost_ms[LENS_N_CAUSES];
+    double remaining_ms;
+    LensMisplacement misplacement; /* if time was lost to LENS_CAUSE_PLACEMENT */
+} LensDiagnosis;
+
+/* Measures the tasks that start in `range`. NULL if there are none. Borrows the trace. */
+LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range);
+void lens_diagnosis_free(LensDiagnosis *diagnosis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensDiagnosis, lens_diagnosis_free)
+
+/* Finds, once, what each cause cost. `elsewhere` may give speeds from another run, or be NULL. */
+void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere);
+
+/* The makespan of the task graph alone, with all causes before LENS_CAUSE_DEPENDENCIES removed, on
+ * the workers and at the speeds of `workload`. */
+double lens_diagnosis_play_graph(const LensDiagnosis *diagnosis, const LensWorkload *workload);
+
+/* What users see: causes that call for the same remedy share a kind. */
+typedef enum {
+    LENS_LOSS_DEPENDENCIES,
+    LENS_LOSS_SLOW_SUBMISSION,
+    LENS_LOSS_SMALL_TASKS,
+    LENS_LOSS_SLOW_WORKER,
+    LENS_LOSS_PLACEMENT,
+    LENS_LOSS_TRANSFERS,
+    LENS_LOSS_IMBALANCE,
+    LENS_LOSS_OUTLIERS,
+    LENS_LOSS_OTHER,
+    LENS_LOSS_WORK, /* these two arise only between runs */
+    LENS_LOSS_WORKERS,
+    LENS_N_LOSSES,
+} LensLoss;
+
+/* Such as "slow-worker". */
+const char *lens_loss_name(LensLoss loss);
+
+double lens_diagnosis_lost_ms(const LensDiagnosis *diagnosis, LensLoss loss);
+
+/* The largest cause of this kind, or LENS_CAUSE_NONE if it cost nothing. */
+LensCause lens_diagnosis_main_cause(const LensDiagnosis *diagnosis, LensLoss loss);
+
+/* All LensLoss, by decreasing absolute value of `ms`. */
+void lens_losses_rank(const double ms[LENS_N_LOSSES], LensLoss ranked[LENS_N_LOSSES]);

@@ -1,0 +1,286 @@
+/* A list scheduler, simulated event by event. */
+#include "analysis/area-bound.h"
+#include "analysis/diagnosis/heap.h"
+#include "analysis/diagnosis/replay-costs.h"
+
+/* Kinds whose costs are this close count as equally good. */
+#define TIE 1.05
+
+/* Workers that share a queue. Slots number the workers; the first are the trace's own. */
+typedef struct {
+    LensHeap queue;
+    guint32 n_workers, n_idle;
+    guint32 *idle;             /* slots */
+    double queued_ms, ends_ms; /* the work in the queue; the summed ends of what is running */
+    gboolean touched;
+} Pool;
+
+typedef struct {
+    guint32 pool;
+    guint32 place; /* among the pool's idle ones, or LENS_NONE */
+} Slot;
+
+typedef struct {
+    double free_ms; /* when what it has been waiting for ends */
+    guint32 n_pending;
+} Progress;
+
+typedef struct {
+    const LensPlan *plan;
+    const LensReplay *replay;
+    gboolean moves_tasks; /* between kinds, which are then the pools */
+    double prices[LENS_MAX_KINDS];
+    double now;
+    LensHeap
+        events; /* a step is ready if it has no slot; else the slot is free, and its step done */
+    Progress *progress;
+    Slot *slots;
+    Pool *pools;
+    guint32 n_slots, n_pools, n_touched;
+    guint32 *touched, *idle;
+} Schedule;
+
+/* Workers come by rank, so a rank's pools are found among the last few. */
+static void assign_own_workers(Schedule *schedule) {
+    const LensTaskSet *set = schedule->plan->set;
+    gboolean by_rank = schedule->replay->scheduler == LENS_SCHEDULER_SAME_RANK;
+    guint32 pool_of_kind[LENS_MAX_KINDS];
+    for (guint32 i = 0; i < schedule->n_slots; i++) {
+        if (i == 0 || (by_rank && lens_trace_worker(set->trace, i)->rank !=
+                                      lens_trace_worker(set->trace, i - 1)->rank))
+            memset(pool_of_kind, 0xff, sizeof pool_of_kind);
+        guint32 *pool = &pool_of_kind[set->kind_of_worker[i]];
+        if (*pool == LENS_NONE)
+            *pool = schedule->n_pools++;
+        schedule->slots[i] = (Slot){*pool, LENS_NONE};
+    }
+}
+
+/* The workload may have fewer workers of a kind than the trace, or more. */
+static void assign_workload(Schedule *schedule, guint32 n_own) {
+    const LensWorkload *workload = schedule->replay->workload;
+    guint32 left[LENS_MAX_KINDS];
+    memcpy(left, workload->n_workers, sizeof left);
+    for (guint32 i = 0; i < n_own; i++) {
+        guint kind = schedule->plan->set->kind_of_worker[i];
+        schedule->slots[i] = (Slot){left[kind] ? kind : LENS_NONE, LENS_NONE};
+        left[kind] -= left[kind] > 0;
+    }
+    schedule->n_pools = workload->n_kinds;
+    for (guint kind = 0; kind < workload->n_kinds; kind++)
+        for (; left[kind]; left[kind]--)
+            schedule->slots[schedule->n_slots++] = (Slot){kind, LENS_NONE};
+}
+
+static void hire_workers(Schedule *schedule) {
+    guint32 n_own = schedule->n_slots = schedule->plan->set->trace->workers->len;
+    gsize room = n_own;
+    for (guint kind = 0; schedule->moves_tasks && kind < schedule->replay->workload->n_kinds;
+         kind++)
+        room += schedule->replay->workload->n_workers[kind];
+    schedule->slots = g_new(Slot, room);
+    if (schedule->moves_tasks)
+        assign_workload(schedule, n_own);
+    else
+        assign_own_workers(schedule);
+
+    schedule->pools = g_new0(Pool, schedule->n_pools);
+    schedule->touched = g_new(guint32, schedule->n_pools);
+    guint32 *idle = schedule->idle = g_new(guint32, room);
+    for (guint32 slot = 0; slot < schedule->n_slots; slot++) {
+        if (schedule->slots[slot].pool == LENS_NONE)
+            continue;
+        Pool *pool = &schedule->pools[schedule->slots[slot].pool];
+        double free_ms = slot < n_own ? schedule->plan->free_ms[slot] : 0;
+        pool->n_workers++;
+        pool->ends_ms += free_ms;
+        lens_heap_push(&schedule->events, (LensHeapEntry){free_ms, LENS_NONE, slot});
+    }
+    for (guint32 i = 0; i < schedule->n_pools; idle += schedule->pools[i++].n_workers)
+        schedule->pools[i].idle = idle;
+}
+
+static inline Pool *touch(Schedule *schedule, guint32 index) {
+    Pool *pool = &schedule->pools[index];
+    if (!pool->touched)
+        schedule->touched[schedule->n_touched++] = index;
+    pool->touched = TRUE;
+    return pool;
+}
+
+/* A task keeps its length relative to the mean of its like. */
+static inline double cost_on_kind(const Schedule *schedule, guint32 member, guint kind) {
+    const LensTaskSet *set = schedule->plan->set;
+    double mean = schedule->replay->normal->mean_ms[lens_task_set_cell(set, member)];
+    double cost = lens_workload_cost_ms(schedule->replay->workload, set->type[member], kind);
+    return mean > 0 && isfinite(cost) ? cost * schedule->plan->speeds->normal_ms[member] / mean
+                                      : cost;
+}
+
+static guint choose_kind(const Schedule *schedule, guint32 member) {
+    const LensWorkload *workload = schedule->replay->workload;
+    const double *prices = schedule->prices;
+    guint32 type = schedule->plan->set->type[member];
+    guint best = lens_workload_best_kind(workload, type, prices);
+    double limit = TIE * prices[best] * lens_workload_cost_ms(workload, type, best);
+    double earliest = INFINITY;
+    for (guint kind = 0; kind < workload->n_kinds; kind++) {
+        const Pool *pool = &schedule->pools[kind];
+        if (!(prices[kind] * lens_workload_cost_ms(workload, type, kind) <= limit))
+            continue;
+        double end = cost_on_kind(schedule, member, kind);
+        if (pool->queue.count >= pool->n_idle) {
+            double running_ms = pool->ends_ms - schedule->now * (pool->n_workers - pool->n_idle);
+            end += (running_ms + pool->queued_ms) / pool->n_workers;
+        }
+        if (end < earliest) {
+            earliest = end;
+            best = kind;
+        }
+    }
+    return best;
+}
+
+static void enqueue(Schedule *schedule, guint32 step, guint32 member) {
+    Pool *pool;
+    if (schedule->moves_tasks) {
+        guint kind = choose_kind(schedule, member);
+        pool = touch(schedule, kind);
+        pool->queued_ms += cost_on_kind(schedule, member, kind);
+    } else {
+        pool = touch(schedule, schedule->slots[schedule->plan->set->worker[member]].pool);
+    }
+    lens_heap_push(&pool->queue, (LensHeapEntry){0, step, member});
+}
+
+static inline void release(Schedule *schedule, guint32 index) {
+    const LensStep *step = &schedule->plan->steps[index];
+    double ready_ms = schedule->progress[index].free_ms +
+                      lens_cost_of_release(schedule->plan, step, schedule->replay->removed);
+    if (step->member != LENS_NONE && ready_ms <= schedule->now)
+        enqueue(schedule, index, step->member);
+    else
+        lens_heap_push(&schedule->events, (LensHeapEntry){ready_ms, index, LENS_NONE});
+}
+
+static inline void satisfy(Schedule *schedule, guint32 step, double time_ms) {
+    Progress *progress = &schedule->progress[step];
+    progress->free_ms = MAX(progress->free_ms, time_ms);
+    if (--progress->n_pending == 0)
+        release(schedule, step);
+}
+
+static void finish(Schedule *schedule, guint32 step) {
+    const LensPlan *plan = schedule->plan;
+    LensCause removed = schedule->replay->removed;
+    const LensEdges *edges = &plan->successors;
+    for (guint32 i = edges->first[step];
+         removed < LENS_CAUSE_DEPENDENCIES && i < edges->first[step + 1]; i++)
+        satisfy(schedule, edges->to[i], schedule->now);
+    edges = &plan->anchored;
+    for (guint32 i = edges->first[step]; removed < LENS_CAUSE_PAUSES && i < edges->first[step + 1];
+         i++)
+        satisfy(schedule, edges->to[i],
+                schedule->now + lens_cost_of_submission(&plan->steps[edges->to[i]], removed));
+}
+
+/* Starts the pool's first task, on the worker that really ran it if that is idle. */
+static double start_task(Schedule *schedule, guint32 pool_index) {
+    const LensPlan *plan = schedule->plan;
+    const LensReplay *replay = schedule->replay;
+    Pool *pool = &schedule->pools[pool_index];
+    LensHeapEntry task = lens_heap_pop(&pool->queue);
+    guint32 member = task.slot, slot = plan->set->worker[member];
+    guint32 last = pool->idle[--pool->n_idle];
+    if (schedule->slots[slot].pool != pool_index || schedule->slots[slot].place == LENS_NONE)
+        slot = last;
+    schedule->slots[last].place = schedule->slots[slot].place;
+    pool->idle[schedule->slots[last].place] = last;
+    schedule->slots[slot].place = LENS_NONE;
+
+    double cost_ms = schedule->moves_tasks
+                         ? cost_on_kind(schedule, member, pool_index)
+                         : lens_cost_of_task(plan, &plan->steps[task.step], replay->removed, slot);
+    if (replay->n_placed)
+        replay
+            ->n_placed[lens_workload_cell(replay->workload, plan->set->type[member], pool_index)]++;
+    double end_ms = schedule->now + cost_ms;
+    pool->queued_ms -= cost_ms;
+    pool->ends_ms += end_ms;
+    lens_heap_push(&schedule->events, (LensHeapEntry){end_ms, task.step, slot});
+    return end_ms;
+}
+
+static void handle(Schedule *schedule, LensHeapEntry event) {
+    if (event.slot != LENS_NONE) {
+        Pool *pool = touch(schedule, schedule->slots[event.slot].pool);
+        schedule->slots[event.slot].place = pool->n_idle;
+        pool->idle[pool->n_idle++] = event.slot;
+        pool->ends_ms -= event.time;
+    } else if (schedule->plan->steps[event.step].member != LENS_NONE) {
+        enqueue(schedule, event.step, schedule->plan->steps[event.step].member);
+        return;
+    }
+    if (event.step != LENS_NONE)
+        finish(schedule, event.step);
+}
+
+static void start_steps(Schedule *schedule) {
+    const LensPlan *plan = schedule->plan;
+    LensCause removed = schedule->replay->removed;
+    schedule->progress = g_new(Progress, plan->n_steps);
+    for (guint32 i = 0; i < plan->n_steps; i++) {
+        const LensStep *step = &plan->steps[i];
+        Progress *progress = &schedule->progress[i];
+        *progress = removed < LENS_CAUSE_DEPENDENCIES
+                        ? (Progress){step->earliest_ms, plan->n_predecessors[i]}
+                        : (Progress){0, 0};
+        if (step->anchor == LENS_NONE)
+            progress->free_ms = MAX(progress->free_ms, lens_cost_of_submission(step, removed));
+        else if (removed < LENS_CAUSE_PAUSES)
+            progress->n_pending++;
+        if (!progress->n_pending)
+            release(schedule, i);
+    }
+}
+
+double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
+    Schedule schedule = {plan, replay, replay->scheduler >= LENS_SCHEDULER_EARLIEST};
+    /* With no price on any kind, all that can run a task tie. */
+    for (guint kind = 0; kind < LENS_MAX_KINDS; kind++)
+        schedule.prices[kind] = replay->scheduler == LENS_SCHEDULER_FASTEST;
+    if (replay->scheduler == LENS_SCHEDULER_CHEAPEST)
+        lens_area_bound_ms(replay->workload, schedule.prices);
+    hire_workers(&schedule);
+    while (schedule.events.count && schedule.events.entries->time <= 0)
+        handle(&schedule, lens_heap_pop(&schedule.events));
+    start_steps(&schedule);
+
+    double makespan_ms = 0;
+    for (;;) {
+        while (schedule.events.count && schedule.events.entries->time <= schedule.now)
+            handle(&schedule, lens_heap_pop(&schedule.events));
+        while (schedule.n_touched) {
+            guint32 index = schedule.touched[--schedule.n_touched];
+            Pool *pool = &schedule.pools[index];
+            pool->touched = FALSE;
+            while (pool->n_idle && pool->queue.count) {
+                double end_ms = start_task(&schedule, index);
+                makespan_ms = MAX(makespan_ms, end_ms);
+            }
+        }
+        if (!schedule.events.count)
+            break;
+        schedule.now = schedule.events.entries->time;
+    }
+
+    for (guint32 i = 0; i < schedule.n_pools; i++)
+        g_free(schedule.pools[i].queue.entries);
+    g_free(schedule.events.entries);
+    g_free(schedule.progress);
+    g_free(schedule.slots);
+    g_free(schedule.pools);
+    g_free(schedule.touched);
+    g_free(schedule.idle);
+    return makespan_ms;
+}

@@ -1,0 +1,141 @@
+#include "analysis/diagnosis/releases.h"
+
+#include "analysis/diagnosis/stamps.h"
+#include "analysis/ordering.h"
+#include "analysis/task-set.h"
+
+typedef struct {
+    guint32 n;
+    guint32 *tasks; /* by rank, and within a rank in the order asked for */
+    guint32 *first; /* of each rank, and then n */
+} ByRank;
+
+static void by_rank_clear(ByRank *ranks) {
+    g_free(ranks->tasks);
+    g_free(ranks->first);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ByRank, by_rank_clear)
+
+static ByRank order_by_rank(const LensTrace *trace, gboolean by_job) {
+    g_autoptr(GArray) ran = lens_tasks_by_start_new(trace, (LensTimeRange){G_MININT64, G_MAXINT64});
+    ByRank ranks = {ran->len, NULL, g_new0(guint32, (gsize)trace->n_ranks + 1)};
+    ranks.tasks = g_array_steal(ran, NULL);
+    g_autofree guint64 *keys = g_new(guint64, ranks.n);
+    if (by_job) {
+        for (guint32 i = 0; i < ranks.n; i++)
+            keys[i] = lens_time_key(lens_trace_task(trace, ranks.tasks[i])->job);
+        lens_order_by_keys(ranks.tasks, keys, ranks.n);
+    }
+    for (guint32 i = 0; i < ranks.n; i++) {
+        keys[i] = lens_trace_task(trace, ranks.tasks[i])->rank;
+        ranks.first[keys[i] + 1]++;
+    }
+    lens_order_by_keys(ranks.tasks, keys, ranks.n);
+    for (gint32 rank = 0; rank < trace->n_ranks; rank++)
+        ranks.first[rank + 1] += ranks.first[rank];
+    return ranks;
+}
+
+/* Gives the time of the counter's k-th rise to the k-th of `tasks`. A rise and a fall at one
+ * instant leave no mark, but every task that has started has risen too. */
+static void read_counter(const LensTrace *trace, const LensVariable *counter, const guint32 *tasks,
+                         const guint32 *by_start, guint32 n, LensTime *times) {
+    guint32 given = 0, started = 0;
+    double risen = 0, previous = 0;
+    for (gsize i = 0; i < counter->count && given < n; i++) {
+        while (started < n && lens_trace_task(trace, by_start[started])->start <= counter->times[i])
+            started++;
+        risen = fmax(risen + fmax(0, counter->values[i] - previous), counter->values[i] + started);
+        previous = counter->values[i];
+        for (; given < n && given + 1 <= risen; given++)
+            times[tasks[given]] = counter->times[i];
+    }
+    for (; given < n; given++)
+        times[tasks[given]] = lens_trace_task(trace, tasks[given])->start;
+}
+
+/* Jobs are numbered as they are submitted; the order in which they became ready is taken to be the
+ * one in which they started. FALSE if no counter has this role. */
+static gboolean read_counters(const LensTrace *trace, LensVariableRole role, LensTime *times) {
+    g_auto(ByRank) by_start = order_by_rank(trace, FALSE);
+    g_auto(ByRank) order = order_by_rank(trace, role == LENS_VARIABLE_SUBMITTED);
+    g_autofree guint8 *is_read = g_new0(guint8, trace->n_ranks);
+    gboolean found = FALSE;
+    for (guint i = 0; i < trace->variables->len; i++) {
+        const LensVariable *counter = lens_trace_variable(trace, i);
+        gint32 rank = lens_trace_container(trace, counter->container)->rank;
+        if (counter->role != role || counter->count < 2 || is_read[rank])
+            continue;
+        guint32 first = order.first[rank];
+        if (first < order.first[rank + 1])
+            read_counter(trace, counter, &order.tasks[first], &by_start.tasks[first],
+                         order.first[rank + 1] - first, times);
+        found = is_read[rank] = TRUE;
+    }
+    return found;
+}
+
+/* A runtime releases a task when its last predecessor ends, or when a message brings its data. */
+static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *releases) {
+    GArray *dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
+    g_autoptr(GArray) ends = lens_stamps_of_task_ends(trace);
+    g_autoptr(GArray) arrivals = lens_stamps_of_arrivals(trace);
+    for (guint32 i = 0; i < trace->tasks->len; i++) {
+        const LensTask *task = lens_trace_task(trace, i);
+        if (task->worker == LENS_NONE)
+            continue;
+        LensTime submit = releases->submit[i], ready = releases->ready[i];
+        const LensStamp *end = lens_stamps_find(ends, task->rank, submit, ready);
+        const LensStamp *arrival =
+            lens_stamps_find(arrivals, task->rank, end ? end->time : submit, ready);
+        if (arrival) {
+            const LensLink *link = lens_trace_link(trace, arrival->item);
+            gint32 sender = lens_trace_container(trace, link->from)->rank;
+            end = lens_stamps_find(ends, sender, LENS_NO_TIME, MIN(link->start, ready));
+        }
+        if (end)
+            g_array_append_vals(dependencies, &(LensDependency){end->item, i}, 1);
+    }
+    return dependencies;
+}
+
+LensReleases *lens_releases_new(const LensTrace *trace) {
+    LensReleases *releases = g_new0(LensReleases, 1);
+    LensTime *submit = releases->submit = g_new(LensTime, trace->tasks->len);
+    LensTime *ready = releases->ready = g_new(LensTime, trace->tasks->len);
+    gboolean has_submit = FALSE, has_ready = FALSE;
+    for (guint32 i = 0; i < trace->tasks->len; i++) {
+        const LensTask *task = lens_trace_task(trace, i);
+        submit[i] = task->worker == LENS_NONE ? LENS_NO_TIME : task->submit;
+        ready[i] = task->worker == LENS_NONE ? LENS_NO_TIME : task->ready;
+        has_submit |= submit[i] != LENS_NO_TIME;
+        has_ready |= ready[i] != LENS_NO_TIME;
+    }
+    if (!has_submit)
+        has_submit = read_counters(trace, LENS_VARIABLE_SUBMITTED, submit);
+    if (!has_ready && !trace->has_dependencies)
+        has_ready = read_counters(trace, LENS_VARIABLE_READY, ready);
+    releases->has_submissions = has_submit;
+    if (!trace->has_dependencies)
+        releases->evidence = has_submit && has_ready ? LENS_EVIDENCE_INFERRED : LENS_EVIDENCE_NONE;
+
+    for (guint32 i = 0; i < trace->tasks->len; i++) {
+        LensTime start = lens_trace_task(trace, i)->start;
+        if (releases->evidence == LENS_EVIDENCE_NONE)
+            submit[i] = ready[i] = LENS_NO_TIME;
+        ready[i] = MIN(ready[i], start);
+        submit[i] = MIN(submit[i], ready[i] == LENS_NO_TIME ? start : ready[i]);
+    }
+    releases->dependencies = releases->evidence == LENS_EVIDENCE_INFERRED
+                                 ? infer_dependencies(trace, releases)
+                                 : g_array_ref(trace->dependencies);
+    return releases;
+}
+
+void lens_releases_free(LensReleases *releases) {
+    g_free(releases->submit);
+    g_free(releases->ready);
+    g_array_unref(releases->dependencies);
+    g_free(releases);
+}

@@ -1,0 +1,91 @@
+#include "analysis/diagnosis/shares.h"
+
+LensShares *lens_shares_new(const LensTrace *trace, LensTimeRange span, guint32 n_rows,
+                            guint32 n_parts, guint32 n_cells) {
+    LensShares *shares = g_new(LensShares, 1);
+    *shares = (LensShares){
+        .span = span,
+        .tick_ms = lens_trace_to_ms(trace, 1),
+        .n_rows = n_rows,
+        .n_parts = n_parts,
+        .n_cells = n_cells,
+        .total_ms = g_new0(double, n_parts),
+        .row_ms = g_new0(double, (gsize)n_rows *n_parts),
+        .cells = g_new0(double, (gsize)n_parts *n_cells),
+        .cells_per_tick = n_cells / fmax(1, (double)(span.end - span.start)),
+        .steps = g_new0(double, (gsize)n_parts *n_cells),
+    };
+    return shares;
+}
+
+void lens_shares_free(LensShares *shares) {
+    g_free(shares->total_ms);
+    g_free(shares->row_ms);
+    g_free(shares->cells);
+    g_free(shares->steps);
+    g_free(shares);
+}
+
+void lens_shares_add_to_cells(LensShares *shares, guint32 part, LensTime start, LensTime end,
+                              double n_rows) {
+    double from = (double)(start - shares->span.start) * shares->cells_per_tick;
+    double to = (double)(end - shares->span.start) * shares->cells_per_tick;
+    guint32 first = MIN((guint32)from, shares->n_cells - 1);
+    guint32 last = MIN((guint32)to, shares->n_cells - 1);
+    gsize base = (gsize)part * shares->n_cells;
+    shares->cells[base + first] -= (from - first) * n_rows;
+    shares->cells[base + last] += (to - last) * n_rows;
+    shares->steps[base + first] += n_rows;
+    shares->steps[base + last] -= n_rows;
+}
+
+void lens_shares_add(LensShares *shares, guint32 row, guint32 part, LensTime start, LensTime end) {
+    start = MAX(start, shares->span.start);
+    end = MIN(end, shares->span.end);
+    if (start >= end)
+        return;
+    lens_shares_add_to_row(shares, row, part, end - start);
+    lens_shares_add_to_cells(shares, part, start, end, 1);
+}
+
+void lens_shares_finish(LensShares *shares) {
+    for (guint32 part = 0; part < shares->n_parts; part++) {
+        double filled = 0;
+        for (gsize i = (gsize)part * shares->n_cells; i < (gsize)(part + 1) * shares->n_cells;
+             i++) {
+            filled += shares->steps[i];
+            shares->cells[i] = fmax(0, shares->cells[i] + filled);
+        }
+    }
+    for (guint32 row = 0; row < shares->n_rows; row++)
+        for (guint32 part = 0; part < shares->n_parts; part++)
+            shares->total_ms[part] += lens_shares_row_ms(shares, row, part);
+    g_clear_pointer(&shares->steps, g_free);
+}
+
+LensTimeRange lens_shares_find_stretch(const LensShares *shares, guint32 part) {
+    const double *cells = lens_shares_cells(shares, part);
+    double level = 0.7 * shares->total_ms[part] / lens_shares_span_ms(shares);
+    double best = 0, sum = 0;
+    guint32 from = 0, best_from = 0, best_to = shares->n_cells;
+    for (guint32 i = 0; i < shares->n_cells; i++) {
+        if (sum <= 0) {
+            sum = 0;
+            from = i;
+        }
+        sum += cells[i] - level;
+        if (sum > best) {
+            best = sum;
+            best_from = from;
+            best_to = i + 1;
+        }
+    }
+    return (LensTimeRange){lens_shares_cell_start(shares, best_from),
+                           lens_shares_cell_start(shares, best_to)};
+}
+
+LensTime lens_shares_cell_start(const LensShares *shares, guint32 cell) {
+    LensTime length = shares->span.end - shares->span.start;
+    return shares->span.start + length / shares->n_cells * cell +
+           length % shares->n_cells * cell / shares->n_cells;
+}
