@@ -66,9 +66,9 @@ static gboolean advance(Reader *reader) {
 static gboolean expected(Reader *reader, const char *what) {
     if (reader->at_end)
         return lens_input_fail(reader->lines.input, reader->lines.number, &reader->error,
-                               _("The model ends too early. Expected %s."), what);
+                               _("the model ends too early; expected %s"), what);
     return lens_input_fail(reader->lines.input, reader->lines.number, &reader->error,
-                           _("The model is malformed. Expected %s."), what);
+                           _("the model is malformed; expected %s"), what);
 }
 
 static gboolean parse_count(LensText text, gint64 *count) {
@@ -196,7 +196,7 @@ static gboolean read_entry(Reader *reader, LensModelArch *arch) {
     entry.deviation = values[1];
     if (!(entry.mean >= 0 && isfinite(entry.mean)))
         lens_input_warn(reader->lines.input, reader->lines.number,
-                        _("An entry’s mean is negative or not a number, so it is not drawn."));
+                        _("an entry’s mean is negative or not a number, so it is not drawn"));
     g_array_append_val(arch->entries, entry);
     return TRUE;
 }
@@ -304,7 +304,7 @@ static gboolean read_model(Reader *reader) {
     while (advance(reader) &&
            !names_format((LensText){reader->comment->str, reader->comment->len}) &&
            (reader->n_fields != 1 || !parse_count(reader->fields[0], &first)))
-        lens_input_warn(input, reader->lines.number, _("Skipped a line above the model."));
+        lens_input_warn(input, reader->lines.number, _("skipped a line above the model"));
 
     /* Without a version, the first number counts CPUs, and there may well be 44 of them. */
     gboolean versioned = !is_comment(lens_text(reader->comment->str), "# maximum number of CPUs");
@@ -319,13 +319,13 @@ static gboolean read_model(Reader *reader) {
     lens_perfmodel_finish(reader->model);
     if (!complete && reader->lines.unterminated && reader->model->archs->len > 0) {
         lens_input_warn(input, reader->lines.number,
-                        _("The model is cut off in this line. What comes before it is used."));
+                        _("the model is cut off in this line; what comes before it is used"));
         return TRUE;
     }
     if (complete && !reader->at_end && advance(reader))
         lens_input_warn(input, reader->lines.number,
-                        _("The file goes on after the last combination that it declares. "
-                          "The rest is ignored, as StarPU ignores it."));
+                        _("the file goes on after the last combination that it declares; "
+                          "the rest is ignored, as StarPU ignores it"));
     return complete;
 }
 

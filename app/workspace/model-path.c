@@ -1,5 +1,8 @@
 #include "workspace/model-path.h"
 
+#include "io/format.h"
+#include "workspace/listing.h"
+
 /* NULL if it is unset or empty. */
 static const char *variable(const char *name) {
     const char *value = g_getenv(name);
@@ -38,21 +41,43 @@ GStrv lens_model_path_dup(void) {
     return (GStrv)g_ptr_array_free(folders, FALSE);
 }
 
-static GStrv existing_folders_dup(const char *const *subfolders) {
-    g_auto(GStrv) path = lens_model_path_dup();
+GStrv lens_model_files_dup(const char *folder, guint most) {
+    g_autoptr(GArray) files = lens_listing_new((const char *const[]){folder, NULL}, NULL);
     g_autoptr(GStrvBuilder) found = g_strv_builder_new();
-    for (char **codelets = path; *codelets; codelets++) {
-        for (const char *const *subfolder = subfolders; *subfolder; subfolder++) {
-            g_autofree char *folder = g_build_filename(*codelets, *subfolder, NULL);
-            if (g_file_test(folder, G_FILE_TEST_IS_DIR))
-                g_strv_builder_add(found, folder);
+    for (guint i = 0; i < files->len && most > 0; i++) {
+        const char *path = g_array_index(files, LensListedFile, i).path;
+        LensLoad load = {0};
+        g_autoptr(LensInput) input = lens_input_open(path, &load, NULL);
+        if (input && lens_format_perfmodel.recognise(lens_input_get_head(input))) {
+            g_strv_builder_add(found, path);
+            most--;
         }
     }
     return g_strv_builder_end(found);
 }
 
 GStrv lens_model_folders_dup(void) {
-    return existing_folders_dup((const char *const[]){"", NULL});
+    g_auto(GStrv) path = lens_model_path_dup();
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    for (char **folder = path; *folder; folder++) {
+        g_auto(GStrv) first = lens_model_files_dup(*folder, 1);
+        if (*first)
+            g_strv_builder_add(found, *folder);
+    }
+    return g_strv_builder_end(found);
+}
+
+/* Each version of the format has its own folder, but for StarPU 1.0's. */
+static GStrv version_folders_dup(GStrv path) {
+    static const char *const versions[] = {"45", "44", "43", "42", ""};
+    g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
+    for (gsize i = 0; i < G_N_ELEMENTS(versions); i++) {
+        for (char **codelets = path; *codelets; codelets++) {
+            g_autofree char *folder = g_build_filename(*codelets, versions[i], NULL);
+            g_strv_builder_add(folders, folder);
+        }
+    }
+    return g_strv_builder_end(folders);
 }
 
 /* Outside an MPI job, the rank is 0. */
@@ -89,8 +114,8 @@ static char *namesakes_dup(GStrv folders, const char *symbol) {
 }
 
 char *lens_model_path_find(const char *symbol, GError **error) {
-    g_auto(GStrv) folders =
-        existing_folders_dup((const char *const[]){"45", "44", "43", "42", "", NULL});
+    g_auto(GStrv) search_path = lens_model_path_dup();
+    g_auto(GStrv) folders = version_folders_dup(search_path);
     g_autofree char *host = host_name_dup();
     g_autofree char *stem = g_strdup(symbol);
     for (;;) {
@@ -108,14 +133,13 @@ char *lens_model_path_find(const char *symbol, GError **error) {
     }
 
     g_autofree char *others = namesakes_dup(folders, stem);
-    g_auto(GStrv) path = lens_model_path_dup();
-    g_autofree char *searched = g_strjoinv(", ", path);
+    g_autofree char *searched = g_strjoinv(", ", search_path);
     if (*others)
         lens_fail(error, LENS_ERROR_INPUT,
-                  _("There is no model “%s” for the host %s. Name one of these in full: %s"),
+                  _("there is no model “%s” for the host %s; name one of these in full: %s"),
                   symbol, host, others);
     else
-        lens_fail(error, LENS_ERROR_INPUT, _("There is no model “%s” in StarPU’s folders: %s"),
+        lens_fail(error, LENS_ERROR_INPUT, _("there is no model “%s” in StarPU’s folders: %s"),
                   symbol, searched);
     return NULL;
 }

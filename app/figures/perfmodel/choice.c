@@ -64,7 +64,7 @@ static gboolean is_named(const LensModelItem *item, const char *pattern) {
 }
 
 static gboolean fail_unknown(const char *symbol, GError **error) {
-    return lens_fail(error, LENS_ERROR_INPUT, _("None of these models is called “%s”."), symbol);
+    return lens_fail(error, LENS_ERROR_INPUT, _("none of these models is called “%s”"), symbol);
 }
 
 static guint choose_named(LensModelChoice *choice, const char *pattern) {
@@ -202,8 +202,7 @@ static gboolean keep_archs(LensModelChoice *choice, GError **error) {
                                item->label);
     }
     return lens_fail(error, LENS_ERROR_USAGE,
-                     _("The model has no such architecture or combination. It has %s."),
-                     known->str);
+                     _("the model has no such architecture or combination; it has %s"), known->str);
 }
 
 static gboolean choose_measure(LensModelChoice *choice, const LensModelItem **energy,
@@ -219,7 +218,7 @@ static gboolean choose_measure(LensModelChoice *choice, const LensModelItem **en
         return TRUE;
     if (choice->measure != LENS_MEASURE_TIME)
         return lens_fail(error, LENS_ERROR_USAGE,
-                         _("The power (-se) cannot be combined with GFlop/s (-f) or energy (-e)."));
+                         _("the power (-se) cannot be combined with GFlop/s (-f) or energy (-e)"));
     choice->measure = LENS_MEASURE_POWER;
     for (guint i = 0; i < choice->models->len && !*energy; i++)
         if (is_named(lens_model_choice_model(choice, i), symbol))

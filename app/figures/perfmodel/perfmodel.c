@@ -125,7 +125,7 @@ static void add_hosts_button(const LensModelChoice *choice, LensResult *result) 
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
     gboolean has_traces = request->companions && request->companions->len > 0;
     if (lens_params_has(request->params, "points") && !has_traces)
-        return lens_fail(error, LENS_ERROR_USAGE, _("--points needs a trace: give it with -i."));
+        return lens_fail(error, LENS_ERROR_USAGE, _("--points needs a trace: give it with -i"));
     g_autoptr(LensModelChoice) choice =
         lens_model_choice_new(request->runs, request->params, error);
     if (!choice)
@@ -146,10 +146,10 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
 
     result->figure = lens_perfmodel_figure_new(choice, groups);
     if (groups->len > 0 && choice->measure != LENS_MEASURE_TIME)
-        lens_problems_add(result->problems, 0, _("Traced tasks are drawn only over times."));
+        lens_problems_add(result->problems, 0, _("traced tasks are drawn only over times"));
     if (choice->n_drawn < choice->n_chosen && !(request->want & LENS_WANT_ALL_TABLES))
         lens_problems_add(result->problems, 0,
-                          _("The figure shows the first of %u models. Choose others with -s."),
+                          _("the figure shows the first of %u models; choose others with -s"),
                           choice->n_chosen);
     return TRUE;
 }

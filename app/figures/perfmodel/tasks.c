@@ -43,7 +43,7 @@ static void group_run(Grouping *grouping, const LensRun *run) {
             continue;
         if (task->size_bytes < 0) {
             lens_problems_add(grouping->problems, 0,
-                              _("A task has no size in the trace, so it is not drawn."));
+                              _("a task has no size in the trace, so it is left out"));
             continue;
         }
         if (!g_hash_table_contains(by_address, match.arch_name)) {
@@ -58,7 +58,7 @@ static void group_run(Grouping *grouping, const LensRun *run) {
             g_array_append_val(group->tasks, i);
     }
     if (g_hash_table_size(by_name) == 0)
-        lens_problems_add(grouping->problems, 0, _("No task of %s belongs to the chosen models."),
+        lens_problems_add(grouping->problems, 0, _("no task of %s belongs to the chosen models"),
                           run->name);
 }
 
