@@ -231,7 +231,14 @@ static void test_points(void) {
                        "--points", "-o", "points.data"));
     g_autofree char *data = test_read("points.data");
     g_assert_true(
-        g_regex_match_simple("\\A(cpu0_impl1\t\\d+\\.0{6}\t\\d+\\.\\d{6}\n)+\\z", data, 0, 0));
+        g_regex_match_simple("\\A(cpu0_impl0\t\\d+\\.0{6}\t\\d+\\.\\d{6}\n)+\\z", data, 0, 0));
+
+    /* The trace does not say which implementation ran, so the nearest one predicts. */
+    test_model_write("scale_history.two",
+                     "device 0 0 1\nfit 1e9 0 10 1 9999999\nimpl\nfit 7 0 10 1 9999999\n");
+    g_autoptr(TestTable) two =
+        test_cli_table("perfmodel", "scale_history.two", "--points", "-i", trace);
+    g_assert_cmpfloat(test_number(two, 0, "predicted_ms"), ==, 0.007);
 
     g_autoptr(TestRun) unrelated =
         test_cli("perfmodel", test_model_write("gemm.node", gemm), "--points", "-i", trace);

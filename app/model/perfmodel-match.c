@@ -3,7 +3,7 @@
 /* Tasks that agree on the first three members have the same match. */
 typedef struct {
     guint32 symbol, arch, worker;
-    const LensModelArch *found;
+    LensModelMatch match;
     char *arch_name;
 } Known;
 
@@ -52,11 +52,12 @@ void lens_model_matcher_free(LensModelMatcher *matcher) {
 }
 
 /* Only a raw trace names the architecture. Otherwise the worker tells the device, as "CUDA1_0"
- * does, and the implementation is taken to be the first. */
+ * does. */
 static char *task_arch_dup(const LensTrace *trace, const LensTask *task) {
     const char *recorded = lens_trace_name(trace, task->arch);
-    if (strstr(recorded, "_impl"))
-        return g_strndup(recorded, strcspn(recorded, " "));
+    const char *suffix = strstr(recorded, "_impl");
+    if (suffix)
+        return g_strndup(recorded, (gsize)(suffix - recorded) + strcspn(suffix, " "));
 
     const LensWorker *worker = lens_trace_worker(trace, task->worker);
     g_autofree char *kind = g_ascii_strdown(lens_trace_name(trace, worker->kind), -1);
@@ -66,26 +67,34 @@ static char *task_arch_dup(const LensTrace *trace, const LensTask *task) {
     return g_strdup_printf("%s%" G_GUINT64_FORMAT "_impl0", kind, device);
 }
 
-/* Of the architectures with that name, the one with the fewest cores: a trace does not tell. */
-static const LensModelArch *find_arch(const LensPerfModel *model, const char *name) {
-    const LensModelArch *best = NULL;
-    gint32 best_cores = 0;
+/* Compares what precedes "_impl", in the spelling of StarPU 1.2 and later. */
+static gboolean is_same_place(const LensPerfModel *model, const LensModelArch *arch,
+                              const char *name) {
+    const LensModelDevice *device = lens_perfmodel_get_sole_device(model, arch);
+    char modern[64];
+    if (device)
+        g_snprintf(modern, sizeof modern, "%s%d_impl", device->kind, device->id);
+    gsize length = (gsize)(strstr(name, "_impl") - name) + strlen("_impl");
+    return strncmp(device ? modern : arch->name, name, length) == 0;
+}
+
+/* Of the combinations with that name, the one with the fewest cores: a trace does not tell. */
+static LensModelMatch match_arch(const LensPerfModel *model, const char *name) {
+    LensModelMatch match = {.model = model, .arch_name = name};
+    gint32 fewest = G_MAXINT32;
     for (guint i = 0; i < model->archs->len; i++) {
         const LensModelArch *arch = lens_perfmodel_arch(model, i);
         guint n_devices;
-        const LensModelDevice *device =
-            lens_perfmodel_get_devices(model, arch->combination, &n_devices);
-        char modern[64] = "";
-        if (model->version < 44)
-            g_snprintf(modern, sizeof modern, "%s%d_impl%u", device->kind, device->id,
-                       arch->implementation);
-        if ((g_str_equal(arch->name, name) || g_str_equal(modern, name)) &&
-            (!best || device->cores < best_cores)) {
-            best = arch;
-            best_cores = device->cores;
+        gint32 cores = lens_perfmodel_get_devices(model, arch->combination, &n_devices)->cores;
+        if (match.arch && match.arch->combination == arch->combination) {
+            match.n_implementations++;
+        } else if (cores < fewest && is_same_place(model, arch, name)) {
+            match.arch = arch;
+            match.n_implementations = 1;
+            fewest = cores;
         }
     }
-    return best;
+    return match;
 }
 
 LensModelMatch lens_model_matcher_find(LensModelMatcher *matcher, const LensTask *task) {
@@ -97,14 +106,27 @@ LensModelMatch lens_model_matcher_find(LensModelMatcher *matcher, const LensTask
     Known *known = g_hash_table_lookup(matcher->known, &key);
     if (!known) {
         key.arch_name = task_arch_dup(matcher->trace, task);
-        key.found = find_arch(model, key.arch_name);
+        key.match = match_arch(model, key.arch_name);
         known = g_memdup2(&key, sizeof key);
         g_hash_table_add(matcher->known, known);
     }
-    return (LensModelMatch){model, known->found, known->arch_name};
+    return known->match;
+}
+
+double lens_model_match_predict_ms(const LensModelMatch *match, const LensTrace *trace,
+                                   const LensTask *task) {
+    gboolean timed = task->start != LENS_NO_TIME && task->end != LENS_NO_TIME;
+    double took_ms = timed ? lens_trace_to_ms(trace, task->end - task->start) : 0, nearest = NAN;
+    for (guint i = 0; i < match->n_implementations; i++) {
+        double ms =
+            lens_model_arch_predict(match->arch + i, task->size_bytes, task->footprint) / 1000;
+        if (isnan(nearest) || fabs(ms - took_ms) < fabs(nearest - took_ms))
+            nearest = ms;
+    }
+    return nearest;
 }
 
 double lens_model_matcher_predict_ms(LensModelMatcher *matcher, const LensTask *task) {
-    const LensModelArch *arch = lens_model_matcher_find(matcher, task).arch;
-    return arch ? lens_model_arch_predict(arch, task->size_bytes, task->footprint) / 1000 : NAN;
+    LensModelMatch match = lens_model_matcher_find(matcher, task);
+    return lens_model_match_predict_ms(&match, matcher->trace, task);
 }

@@ -3,6 +3,7 @@
 
 #include "figures/analysis.h"
 #include "figures/perfmodel/choice.h"
+#include "model/perfmodel-match.h"
 
 /* How a measure is named. Strings for people are marked with N_(). */
 typedef struct {
@@ -15,7 +16,8 @@ const LensMeasureNames *lens_measure_get_names(LensMeasure measure);
 /* The tasks of one trace that one model describes on one architecture. */
 typedef struct {
     const LensModelItem *item;
-    const LensArchItem *arch; /* NULL if the model lacks that architecture */
+    const LensArchItem *arch; /* the first kept implementation; NULL if the model has none */
+    LensModelMatch match;
     char *arch_name;
     const LensRun *run;
     GArray *tasks; /* guint32, by start */

@@ -122,8 +122,6 @@ static void add_arch(Plot *plot, const LensArchItem *item) {
         add_curve(plot, item->arch, fit);
         *series = history ? *series : fit;
     }
-    if (history)
-        add_history(plot, item);
 }
 
 /* Returns how many regressions there are. Past a few, their table serves better than notes. */
@@ -168,6 +166,8 @@ static gboolean add_task_groups(Plot *plot, const GPtrArray *groups) {
         if (!previous || previous->item != group->item ||
             !g_str_equal(previous->arch_name, group->arch_name)) {
             g_autofree char *arch = series_name_dup(plot, group->item, group->arch_name);
+            /* The trace does not know the implementation. */
+            *g_strrstr(arch, "_impl") = '\0';
             g_autofree char *name = g_strconcat(arch, " tasks", NULL);
             const LensSeries *like = group->arch ? *series_of(plot, group->arch) : NULL;
             series = lens_figure_add_series(
@@ -256,6 +256,9 @@ LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrA
     guint n_formulas = add_formulas(&plot, archs);
     if (!add_task_groups(&plot, groups) && !any)
         lens_panel_add_message(plot.panel, LENS_NONE, get_emptiness(&plot, n_formulas));
+    for (guint i = 0; i < archs->len; i++) /* last, so that no task hides a mean */
+        if (has_history(&plot, g_ptr_array_index(archs, i)))
+            add_history(&plot, g_ptr_array_index(archs, i));
     if (lens_params_has(choice->params, "speedups"))
         add_speedup_panel(&plot);
     return plot.figure;

@@ -1,6 +1,5 @@
 /* A trace's tasks as points over their model. */
 #include "figures/perfmodel/parts.h"
-#include "model/perfmodel-match.h"
 
 typedef struct {
     const LensModelChoice *choice;
@@ -19,13 +18,18 @@ static void free_group(LensTaskGroup *group) {
 /* NULL if the parameters leave that architecture out. */
 static LensTaskGroup *add_group(Grouping *grouping, const LensRun *run, LensModelMatch match) {
     const LensModelItem *item = g_hash_table_lookup(grouping->items, match.model);
-    const LensArchItem *arch =
-        match.arch ? lens_model_choice_find(grouping->choice, item, match.arch) : NULL;
-    if (arch ? !arch->kept : !lens_model_choice_keeps_name(grouping->choice, match.arch_name))
+    const LensArchItem *arch = NULL;
+    for (guint i = match.n_implementations; i-- > 0;) {
+        const LensArchItem *other = lens_model_choice_find(grouping->choice, item, match.arch + i);
+        arch = other->kept ? other : arch;
+    }
+    if (match.arch ? !arch : !lens_model_choice_keeps_name(grouping->choice, match.arch_name))
         return NULL;
     LensTaskGroup *group = g_new(LensTaskGroup, 1);
-    *group = (LensTaskGroup){item, arch, g_strdup(arch ? arch->arch->name : match.arch_name), run,
-                             g_array_new(FALSE, FALSE, sizeof(guint32))};
+    char *name = g_strdup(match.arch ? match.arch->name : match.arch_name);
+    match.arch_name = name;
+    *group =
+        (LensTaskGroup){item, arch, match, name, run, g_array_new(FALSE, FALSE, sizeof(guint32))};
     g_ptr_array_add(grouping->groups, group);
     return group;
 }
@@ -110,10 +114,7 @@ double lens_task_group_get_ms(const LensTaskGroup *group, guint index, gint64 *s
 }
 
 static double predict_ms(const LensTaskGroup *group, guint index) {
-    const LensTask *task = get_task(group, index);
-    if (!group->arch)
-        return NAN;
-    return lens_model_arch_predict(group->arch->arch, task->size_bytes, task->footprint) / 1000;
+    return lens_model_match_predict_ms(&group->match, group->run->trace, get_task(group, index));
 }
 
 double lens_task_group_get_median_ratio(const LensTaskGroup *group) {
