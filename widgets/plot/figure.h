@@ -95,6 +95,7 @@ typedef struct {
     const LensSeries *like; /* takes this series' colour and marker instead */
     gboolean dashed;
     gboolean unlisted; /* has no legend entry */
+    gboolean pale;     /* recedes behind its like: a paler colour and smaller markers */
 } LensSeriesSpec;
 
 /* The legend lists series in this order, as many as fit. Layers may share one. */

@@ -138,16 +138,8 @@ void lens_palette_assign(GPtrArray *all) {
     }
 }
 
-LensRgb lens_series_get_color(const LensSeries *series, const LensView *view) {
+static LensRgb own_color(const LensSeries *series, const LensView *view) {
     const LensTheme *theme = lens_theme_get(view->dark);
-    if (!series)
-        return theme->ink;
-    gpointer chosen;
-    if (g_hash_table_size(view->colors) > 0 &&
-        g_hash_table_lookup_extended(view->colors, series->spec.name, NULL, &chosen))
-        return GPOINTER_TO_UINT(chosen);
-    if (series->spec.like)
-        return lens_series_get_color(series->spec.like, view);
 
     lens_figure_style(series->figure);
     const LensRgb *palette = hues[view->dark ? 1 : 0];
@@ -171,4 +163,17 @@ LensRgb lens_series_get_color(const LensSeries *series, const LensView *view) {
     default:
         return palette[series->spec.color - LENS_COLOR_BLUE];
     }
+}
+
+LensRgb lens_series_get_color(const LensSeries *series, const LensView *view) {
+    const LensTheme *theme = lens_theme_get(view->dark);
+    if (!series)
+        return theme->ink;
+    gpointer chosen;
+    if (g_hash_table_size(view->colors) > 0 &&
+        g_hash_table_lookup_extended(view->colors, series->spec.name, NULL, &chosen))
+        return GPOINTER_TO_UINT(chosen);
+    const LensSeries *like = series->spec.like;
+    LensRgb color = like ? lens_series_get_color(like, view) : own_color(series, view);
+    return series->spec.pale ? lens_rgb_mix(color, theme->paper, 0.55) : color;
 }

@@ -49,6 +49,8 @@ void lens_pen_add_marker(cairo_t *cr, const LensSeries *series, double x, double
         {8, 0.125, 1.6, 0.55},
     };
     guint shape = series ? series->marker : 0;
+    if (series && series->spec.pale)
+        radius *= 0.7;
     cairo_new_sub_path(cr);
     if (shapes[shape].corners == 0)
         cairo_arc(cr, x, y, radius, 0, 2 * G_PI);
