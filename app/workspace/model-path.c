@@ -71,8 +71,8 @@ GStrv lens_model_folders_dup(void) {
 static GStrv version_folders_dup(GStrv path) {
     static const char *const versions[] = {"45", "44", "43", "42", ""};
     g_autoptr(GStrvBuilder) folders = g_strv_builder_new();
-    for (gsize i = 0; i < G_N_ELEMENTS(versions); i++) {
-        for (char **codelets = path; *codelets; codelets++) {
+    for (char **codelets = path; *codelets; codelets++) {
+        for (gsize i = 0; i < G_N_ELEMENTS(versions); i++) {
             g_autofree char *folder = g_build_filename(*codelets, versions[i], NULL);
             g_strv_builder_add(folders, folder);
         }
