@@ -1,5 +1,7 @@
 #include "base/intervals.h"
 
+#include "base/pyramid.h"
+
 static void resize(LensIntervals *intervals, gsize capacity) {
     intervals->start = g_renew(LensTime, intervals->start, capacity);
     intervals->end = g_renew(LensTime, intervals->end, capacity);
@@ -17,6 +19,7 @@ void lens_intervals_trim(LensIntervals *intervals) {
 
 void lens_intervals_clear(LensIntervals *intervals) {
     resize(intervals, 0);
+    lens_pyramid_free(intervals->pyramid);
     *intervals = (LensIntervals){0};
 }
 

@@ -1,0 +1,220 @@
+/* Which lanes and variables the timeline shows, and how busy they are. */
+#include "base/pyramid.h"
+#include "figures/timeline/timeline.h"
+
+/* Each word of --lanes as a pattern: whole, and split at its commas. */
+static GPtrArray *patterns_new(const LensParams *params) {
+    GPtrArray *patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
+    for (const char *const *value = lens_params_get_list(params, "lanes"); *value; value++) {
+        g_autofree char *lower = g_ascii_strdown(*value, -1);
+        g_auto(GStrv) parts = g_strsplit(lower, ",", -1);
+        g_ptr_array_add(patterns, g_pattern_spec_new(lower));
+        for (char **part = parts; *part; part++)
+            g_ptr_array_add(patterns, g_pattern_spec_new(g_strstrip(*part)));
+    }
+    return patterns;
+}
+
+static gboolean matches(const GPtrArray *patterns, const char *name) {
+    g_autofree char *lower = patterns->len > 0 && *name ? g_ascii_strdown(name, -1) : NULL;
+    for (guint i = 0; lower && i < patterns->len; i++) {
+        if (g_pattern_spec_match_string(g_ptr_array_index(patterns, i), lower))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Whether the filter lets each container through: by its name or that of a parent. */
+static guint8 *passing_new(const LensTrace *trace, const GPtrArray *patterns) {
+    guint8 *passing = g_new(guint8, trace->containers->len);
+    passing[0] = patterns->len == 0;
+    for (guint i = 1; i < trace->containers->len; i++) {
+        const LensContainer *container = lens_trace_container(trace, i);
+        passing[i] = passing[container->parent] ||
+                     matches(patterns, lens_trace_name(trace, container->name));
+    }
+    return passing;
+}
+
+static void show_lane(LensTimeline *timeline, guint32 lane, guint32 container) {
+    LensTimelineNode *node = &timeline->nodes[container];
+    timeline->next_lane[lane] = node->first_lane;
+    node->first_lane = lane;
+    node->shown = TRUE;
+}
+
+static gboolean has_intervals(const LensLane *lane) {
+    return lane->n_levels > 0 && lane->levels[0].count > 0;
+}
+
+/* A rank's row holds its MPI thread, where its messages start and end. */
+static void show_mpi_threads(LensTimeline *timeline) {
+    const LensTrace *trace = timeline->trace;
+    g_autoptr(GHashTable) ranks = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < trace->workers->len; i++) {
+        if (timeline->nodes[lens_trace_worker(trace, i)->container].shown)
+            g_hash_table_add(ranks, GINT_TO_POINTER(lens_trace_worker(trace, i)->rank));
+    }
+    for (guint i = 0; i < trace->lanes->len; i++) {
+        const LensLane *lane = lens_trace_lane(trace, i);
+        const LensContainer *thread = lens_trace_container(trace, lane->container);
+        if (thread->role == LENS_ROLE_MPI_THREAD && has_intervals(lane) &&
+            lens_trace_container(trace, thread->parent)->role == LENS_ROLE_PROGRAM &&
+            g_hash_table_remove(ranks, GINT_TO_POINTER(thread->rank)))
+            show_lane(timeline, i, thread->parent);
+    }
+}
+
+static gboolean show_workers(LensTimeline *timeline, const guint8 *passing) {
+    const LensTrace *trace = timeline->trace;
+    gboolean any = FALSE;
+    for (guint i = 0; i < trace->workers->len; i++) {
+        const LensWorker *worker = lens_trace_worker(trace, i);
+        if (!passing[worker->container])
+            continue;
+        any = timeline->nodes[worker->container].shown = TRUE;
+        if (worker->lane != LENS_NONE && has_intervals(lens_trace_lane(trace, worker->lane)))
+            show_lane(timeline, worker->lane, worker->container);
+    }
+    if (trace->n_ranks > 1)
+        show_mpi_threads(timeline);
+    return any;
+}
+
+/* A scheduling context repeats its worker's tasks. */
+static gboolean is_echo(const LensTrace *trace, guint32 index) {
+    const LensContainer *owner =
+        lens_trace_container(trace, lens_trace_lane(trace, index)->container);
+    return owner->role == LENS_ROLE_WORKER &&
+           lens_trace_worker(trace, owner->worker)->lane != index;
+}
+
+static gboolean changes(const LensVariable *variable) {
+    for (gsize i = 1; i < variable->count; i++) {
+        if (variable->values[i] != variable->values[0])
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void show_ends(LensTimeline *timeline, const guint8 *passing) {
+    const LensTrace *trace = timeline->trace;
+    for (guint i = 0; i < trace->events->len; i++) {
+        guint32 container = lens_trace_event(trace, i)->container;
+        timeline->nodes[container].shown |= passing[container];
+    }
+    for (guint i = 0; i < trace->links->len; i++) {
+        const LensLink *link = lens_trace_link(trace, i);
+        /* Simulators describe their platform by links that take no time. */
+        if (link->start == link->end)
+            continue;
+        timeline->nodes[link->from].shown |= passing[link->from];
+        timeline->nodes[link->to].shown |= passing[link->to];
+    }
+}
+
+/* Without `everything`, only the containers in which something happens. */
+static gboolean show_containers(LensTimeline *timeline, const guint8 *passing,
+                                const GPtrArray *patterns, gboolean everything) {
+    const LensTrace *trace = timeline->trace;
+    for (guint i = trace->lanes->len; i-- > 0;) {
+        const LensLane *lane = lens_trace_lane(trace, i);
+        if (has_intervals(lane) && !is_echo(trace, i) &&
+            (passing[lane->container] || matches(patterns, lens_trace_name(trace, lane->type))))
+            show_lane(timeline, i, lane->container);
+    }
+    gboolean has_variables = !lens_params_has(timeline->params, "no-variables");
+    for (guint i = trace->variables->len; has_variables && i-- > 0;) {
+        const LensVariable *variable = lens_trace_variable(trace, i);
+        LensTimelineNode *node = &timeline->nodes[variable->container];
+        if (variable->count == 0 ||
+            !((passing[variable->container] && (everything || changes(variable))) ||
+              matches(patterns, lens_trace_name(trace, variable->type))))
+            continue;
+        timeline->next_variable[i] = node->first_variable;
+        node->first_variable = i;
+        node->shown = TRUE;
+    }
+    show_ends(timeline, passing);
+    gboolean any = FALSE;
+    for (guint i = 0; i < trace->containers->len; i++) {
+        timeline->nodes[i].shown |= everything && i > 0 && passing[i];
+        any |= timeline->nodes[i].shown;
+    }
+    return any;
+}
+
+static GPtrArray *levels_new(const LensTimeline *timeline) {
+    GPtrArray *levels = g_ptr_array_new();
+    for (guint i = 0; i < timeline->trace->containers->len; i++) {
+        for (guint32 index = timeline->nodes[i].first_lane; index != LENS_NONE;
+             index = timeline->next_lane[index]) {
+            const LensLane *lane = lens_trace_lane(timeline->trace, index);
+            for (guint level = 0; level < lane->n_levels; level++)
+                g_ptr_array_add(levels, &lane->levels[level]);
+        }
+    }
+    return levels;
+}
+
+/* A worker is busy in a task, at whatever depth; anything else in any state but an idle one. */
+static void measure_lanes(LensTimeline *timeline) {
+    const LensTrace *trace = timeline->trace;
+    g_autofree guint8 *is_task = g_new(guint8, trace->states->len);
+    g_autofree guint8 *is_active = g_new(guint8, trace->states->len);
+    for (guint i = 0; i < trace->states->len; i++) {
+        is_task[i] = lens_trace_state(trace, i)->class == LENS_CLASS_TASK;
+        is_active[i] = lens_trace_state(trace, i)->class != LENS_CLASS_IDLE;
+    }
+    for (guint i = trace->containers->len; i-- > 0;) {
+        if (g_cancellable_is_cancelled(timeline->request->cancellable))
+            return;
+        LensTimelineNode *node = &timeline->nodes[i];
+        const LensContainer *container = lens_trace_container(trace, i);
+        gboolean is_worker = container->role == LENS_ROLE_WORKER;
+        for (guint32 index = node->first_lane; index != LENS_NONE;
+             index = timeline->next_lane[index]) {
+            const LensLane *lane = lens_trace_lane(trace, index);
+            double *busy = &timeline->busy_of_lane[index];
+            for (guint level = 0; level < lane->n_levels; level++) {
+                double sum = lens_intervals_sum(&lane->levels[level], timeline->range,
+                                                is_worker ? is_task : is_active, timeline->totals);
+                *busy += is_worker || level == 0 ? sum : 0;
+            }
+            if (is_worker || trace->workers->len == 0) {
+                node->busy += *busy;
+                node->n_busy++;
+            }
+        }
+        node->n_busy += is_worker && node->shown && node->first_lane == LENS_NONE;
+        if (i > 0) {
+            timeline->nodes[container->parent].busy += node->busy;
+            timeline->nodes[container->parent].n_busy += node->n_busy;
+        }
+    }
+}
+
+void lens_timeline_choose_contents(LensTimeline *timeline) {
+    const LensTrace *trace = timeline->trace;
+    timeline->nodes = g_new(LensTimelineNode, trace->containers->len);
+    for (guint i = 0; i < trace->containers->len; i++)
+        timeline->nodes[i] = (LensTimelineNode){LENS_NONE, LENS_NONE, .row = LENS_NONE};
+    timeline->next_lane = g_new(guint32, trace->lanes->len);
+    timeline->next_variable = g_new(guint32, trace->variables->len);
+    timeline->busy_of_lane = g_new0(double, trace->lanes->len);
+    timeline->totals = g_new0(LensTotal, trace->states->len);
+
+    g_autoptr(GPtrArray) patterns = patterns_new(timeline->params);
+    g_autofree guint8 *passing = passing_new(trace, patterns);
+    gboolean main = lens_params_get_choice(timeline->params, "show") != LENS_SHOW_ALL;
+    timeline->workers_only = main && show_workers(timeline, passing);
+    gboolean any = timeline->workers_only ||
+                   (main && show_containers(timeline, passing, patterns, FALSE)) ||
+                   show_containers(timeline, passing, patterns, TRUE);
+    if (!any && patterns->len > 0)
+        lens_problems_add(timeline->result->problems, 0, _("No lane matches --lanes."));
+
+    g_autoptr(GPtrArray) levels = levels_new(timeline);
+    lens_pyramids_prepare(levels);
+    measure_lanes(timeline);
+}
