@@ -1,5 +1,7 @@
 #include "widgets/plot/arrows.h"
 
+#include "widgets/plot/text.h"
+
 #define BLOCK_ARROWS 256
 #define MAX_EXAMINED 32768
 #define MAX_DRAWN 400
@@ -150,7 +152,7 @@ static void draw_line(cairo_t *cr, const Line *line, double head) {
 
 static void draw_caveat(const LensFrame *frame, cairo_t *cr, guint level, gboolean at_top) {
     g_autofree char *text = g_strdup_printf(_("1 arrow in %.0f is shown"), ldexp(1, (int)level));
-    LensRect box = {.width = 0.5 * frame->font_size * (double)g_utf8_strlen(text, -1),
+    LensRect box = {.width = lens_text_measure(text, (LensFont){0.8 * frame->font_size}).width + frame->font_size,
                     .height = 1.4 * frame->font_size};
     box.x = frame->area.x + frame->area.width - box.width;
     box.y = frame->area.y + (at_top ? 0 : frame->area.height - box.height);
