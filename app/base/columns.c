@@ -206,7 +206,7 @@ static gboolean cells_pay(const LensPiece *piece, const LensGrid *grid) {
 }
 
 void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *intervals,
-                         const guint16 *group_of, guint n_groups) {
+                              const guint16 *group_of, guint n_groups) {
     const LensGrid *grid = &columns->grid;
     Sampler sampler = {
         .out = columns,

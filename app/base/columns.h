@@ -56,4 +56,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensLaneColumns, lens_lane_columns_free)
  * An interval wider than a column is rounded to whole columns, which keeps its edges sharp.
  * Narrower ones share their column, and may spill into the two on either side. */
 void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *intervals,
-                         const guint16 *group_of, guint n_groups);
+                              const guint16 *group_of, guint n_groups);

@@ -152,7 +152,8 @@ static void draw_line(cairo_t *cr, const Line *line, double head) {
 
 static void draw_caveat(const LensFrame *frame, cairo_t *cr, guint level, gboolean at_top) {
     g_autofree char *text = g_strdup_printf(_("1 arrow in %.0f is shown"), ldexp(1, (int)level));
-    LensRect box = {.width = lens_text_measure(text, (LensFont){0.8 * frame->font_size}).width + frame->font_size,
+    LensRect box = {.width = lens_text_measure(text, (LensFont){0.8 * frame->font_size}).width +
+                             frame->font_size,
                     .height = 1.4 * frame->font_size};
     box.x = frame->area.x + frame->area.width - box.width;
     box.y = frame->area.y + (at_top ? 0 : frame->area.height - box.height);

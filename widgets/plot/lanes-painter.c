@@ -4,7 +4,7 @@
 #define ROW_GAP 0.1     /* of a row's height, above and below its bar */
 #define MAX_BAR_FONTS 7 /* a bar's height, in font sizes */
 #define RARE_COLUMNS 12 /* a state is rare if it is in fewer than one in this many columns */
-#define MIN_SEAM_UNITS 3
+#define MIN_SEAM_UNITS 6
 #define MAX_PIXEL 1e8
 
 static guint find_row(const LensLanes *lanes, double row) {
@@ -231,7 +231,7 @@ static void paint_seam(const Painter *painter, const LensTrack *track, const Len
         return;
     fill(painter, stretch->column, MAX((int)(0.75 * scale), 1), painter->band.top,
          painter->band.bottom,
-         lens_rgb_mix(painter->pens[style].rgb, scene->frame->theme->paper, 0.6));
+         lens_rgb_mix(painter->pens[style].rgb, scene->frame->theme->paper, 0.5));
 }
 
 /* Triangles that point down from the top of the band, the rarest kind winning where they crowd. */
@@ -266,7 +266,7 @@ static void paint_track(Painter *painter, guint index, GArray *wide) {
     const LensLaneScene *scene = painter->scene;
     const LensTrack *track = &scene->lanes->tracks[index];
     lens_lane_columns_sample(painter->columns, track->intervals, scene->lanes->style_of,
-                        scene->lanes->n_styles);
+                             scene->lanes->n_styles);
     choose_pens(painter, track);
     if (track->instants) {
         paint_markers(painter);

@@ -10,7 +10,8 @@ typedef struct {
 
 static void draw_label(const LensFrame *frame, cairo_t *cr, const char *label, double middle) {
     LensRect box = {.y = frame->area.y, .height = 1.4 * frame->font_size};
-    box.width = lens_text_measure(label, (LensFont){0.85 * frame->font_size}).width + frame->font_size;
+    box.width =
+        lens_text_measure(label, (LensFont){0.85 * frame->font_size}).width + frame->font_size;
     box.x = fmax(frame->area.x,
                  fmin(middle - box.width / 2, frame->area.x + frame->area.width - box.width));
     cairo_rectangle(cr, box.x, box.y, box.width, box.height);

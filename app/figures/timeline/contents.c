@@ -1,37 +1,19 @@
 /* Which lanes and variables the timeline shows, and how busy they are. */
 #include "base/pyramid.h"
+#include "figures/lane-filter.h"
 #include "figures/timeline/timeline.h"
 
-/* Each word of --lanes as a pattern: whole, and split at its commas. */
-static GPtrArray *patterns_new(const LensParams *params) {
-    GPtrArray *patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_pattern_spec_free);
-    for (const char *const *value = lens_params_get_list(params, "lanes"); *value; value++) {
-        g_autofree char *lower = g_ascii_strdown(*value, -1);
-        g_auto(GStrv) parts = g_strsplit(lower, ",", -1);
-        g_ptr_array_add(patterns, g_pattern_spec_new(lower));
-        for (char **part = parts; *part; part++)
-            g_ptr_array_add(patterns, g_pattern_spec_new(g_strstrip(*part)));
-    }
-    return patterns;
-}
-
-static gboolean matches(const GPtrArray *patterns, const char *name) {
-    g_autofree char *lower = patterns->len > 0 && *name ? g_ascii_strdown(name, -1) : NULL;
-    for (guint i = 0; lower && i < patterns->len; i++) {
-        if (g_pattern_spec_match_string(g_ptr_array_index(patterns, i), lower))
-            return TRUE;
-    }
-    return FALSE;
+static gboolean names(const LensLaneFilter *filter, const LensTrace *trace, guint32 name) {
+    return filter && name != 0 && lens_lane_filter_keeps(filter, lens_trace_name(trace, name));
 }
 
 /* Whether the filter lets each container through: by its name or that of a parent. */
-static guint8 *passing_new(const LensTrace *trace, const GPtrArray *patterns) {
+static guint8 *passing_new(const LensTrace *trace, const LensLaneFilter *filter) {
     guint8 *passing = g_new(guint8, trace->containers->len);
-    passing[0] = patterns->len == 0;
+    passing[0] = !filter;
     for (guint i = 1; i < trace->containers->len; i++) {
         const LensContainer *container = lens_trace_container(trace, i);
-        passing[i] = passing[container->parent] ||
-                     matches(patterns, lens_trace_name(trace, container->name));
+        passing[i] = passing[container->parent] || names(filter, trace, container->name);
     }
     return passing;
 }
@@ -115,12 +97,12 @@ static void show_ends(LensTimeline *timeline, const guint8 *passing) {
 
 /* Without `everything`, only the containers in which something happens. */
 static gboolean show_containers(LensTimeline *timeline, const guint8 *passing,
-                                const GPtrArray *patterns, gboolean everything) {
+                                const LensLaneFilter *filter, gboolean everything) {
     const LensTrace *trace = timeline->trace;
     for (guint i = trace->lanes->len; i-- > 0;) {
         const LensLane *lane = lens_trace_lane(trace, i);
         if (has_intervals(lane) && !is_echo(trace, i) &&
-            (passing[lane->container] || matches(patterns, lens_trace_name(trace, lane->type))))
+            (passing[lane->container] || names(filter, trace, lane->type)))
             show_lane(timeline, i, lane->container);
     }
     gboolean has_variables = !lens_params_has(timeline->params, "no-variables");
@@ -129,7 +111,7 @@ static gboolean show_containers(LensTimeline *timeline, const guint8 *passing,
         LensTimelineNode *node = &timeline->nodes[variable->container];
         if (variable->count == 0 ||
             !((passing[variable->container] && (everything || changes(variable))) ||
-              matches(patterns, lens_trace_name(trace, variable->type))))
+              names(filter, trace, variable->type)))
             continue;
         timeline->next_variable[i] = node->first_variable;
         node->first_variable = i;
@@ -204,14 +186,14 @@ void lens_timeline_choose_contents(LensTimeline *timeline) {
     timeline->busy_of_lane = g_new0(double, trace->lanes->len);
     timeline->totals = g_new0(LensTotal, trace->states->len);
 
-    g_autoptr(GPtrArray) patterns = patterns_new(timeline->params);
-    g_autofree guint8 *passing = passing_new(trace, patterns);
+    g_autoptr(LensLaneFilter) filter = lens_lane_filter_new(timeline->params);
+    g_autofree guint8 *passing = passing_new(trace, filter);
     gboolean main = lens_params_get_choice(timeline->params, "show") != LENS_SHOW_ALL;
     timeline->workers_only = main && show_workers(timeline, passing);
     gboolean any = timeline->workers_only ||
-                   (main && show_containers(timeline, passing, patterns, FALSE)) ||
-                   show_containers(timeline, passing, patterns, TRUE);
-    if (!any && patterns->len > 0)
+                   (main && show_containers(timeline, passing, filter, FALSE)) ||
+                   show_containers(timeline, passing, filter, TRUE);
+    if (!any && filter)
         lens_problems_add(timeline->result->problems, 0, _("No lane matches --lanes."));
 
     g_autoptr(GPtrArray) levels = levels_new(timeline);

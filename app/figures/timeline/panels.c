@@ -1,5 +1,5 @@
 /* The plots under the lanes, on the same time axis. */
-#include "figures/breakdown-panel.h"
+// BD#include "figures/breakdown-panel.h"
 #include "figures/timeline/timeline.h"
 
 /* Rates are averaged over cells: fine ones in the range, and coarse ones on both sides of it for
@@ -101,7 +101,8 @@ static guint add_memory(LensTimeline *timeline, double weight) {
     if (nodes->len > MAX_PARTS) {
         LensPoints steps = sum_variables(timeline, LENS_VARIABLE_MEMORY);
         lens_panel_add_line(
-            panel, add_series(timeline, _("All memory nodes"), LENS_GLYPH_LINE, LENS_COLOR_NEXT, FALSE),
+            panel,
+            add_series(timeline, _("All memory nodes"), LENS_GLYPH_LINE, LENS_COLOR_NEXT, FALSE),
             &steps);
         return 1;
     }
@@ -124,7 +125,7 @@ typedef struct {
     double *edges;
     guint n_parts;
     const LensSeries *series[MAX_PARTS];
-    double *amounts[MAX_PARTS];             /* in the cells where something starts or ends */
+    double *amounts[MAX_PARTS];            /* in the cells where something starts or ends */
     double slopes[MAX_PARTS][N_CELLS + 1]; /* how the rate of the cells between them changes */
 } Rates;
 
@@ -214,9 +215,11 @@ static guint add_gflops(LensTimeline *timeline, double weight) {
         else if (part == rates->n_parts && other != LENS_NONE)
             part = other;
         else if (part == rates->n_parts)
-            other = add_part(timeline, rates,
-                             add_series(timeline, _("Other tasks"), LENS_GLYPH_FILL, LENS_COLOR_GREY, FALSE));
-        add_amount(rates, part, lens_timeline_to_span(trace, (LensTimeRange){task->start, task->end}),
+            other = add_part(
+                timeline, rates,
+                add_series(timeline, _("Other tasks"), LENS_GLYPH_FILL, LENS_COLOR_GREY, FALSE));
+        add_amount(rates, part,
+                   lens_timeline_to_span(trace, (LensTimeRange){task->start, task->end}),
                    task->flops / 1e9);
     }
     draw_rates(timeline, rates, (LensAxisSpec){_("Work"), "GFlop/s"}, weight);
@@ -255,7 +258,8 @@ static guint add_transfers(LensTimeline *timeline, double weight) {
 
 static gboolean has_iterations(const LensTrace *trace) {
     for (guint i = 0; i < trace->tasks->len; i++) {
-        if (lens_trace_task(trace, i)->worker != LENS_NONE && lens_trace_task(trace, i)->iteration >= 0)
+        if (lens_trace_task(trace, i)->worker != LENS_NONE &&
+            lens_trace_task(trace, i)->iteration >= 0)
             return TRUE;
     }
     return FALSE;
@@ -268,7 +272,8 @@ typedef struct {
 } Iteration;
 
 static int compare_iterations(gconstpointer a, gconstpointer b) {
-    LensTime left = ((const Iteration *)a)->times.start, right = ((const Iteration *)b)->times.start;
+    LensTime left = ((const Iteration *)a)->times.start,
+             right = ((const Iteration *)b)->times.start;
     return (left > right) - (left < right);
 }
 
@@ -280,7 +285,8 @@ static GArray *iterations_new(const LensTrace *trace) {
         const LensTask *task = lens_trace_task(trace, i);
         if (task->worker == LENS_NONE || task->iteration < 0)
             continue;
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(task->iteration)));
+        guint place =
+            GPOINTER_TO_UINT(g_hash_table_lookup(places, GINT_TO_POINTER(task->iteration)));
         if (place == 0) {
             Iteration first = {task->iteration, 0, {task->start, task->end}};
             place = g_array_append_val(iterations, first)->len;
@@ -305,7 +311,8 @@ static guint add_iterations(LensTimeline *timeline, double weight) {
     lens_timeline_add_time_column(table, trace, "end", _("End"), LENS_COLUMN_INT);
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), "selection", "{start}:{end}"));
     gsize n = iterations->len;
-    double *x0 = lens_figure_alloc(timeline->figure, 4 * n), *x1 = x0 + n, *y0 = x1 + n, *y1 = y0 + n;
+    double *x0 = lens_figure_alloc(timeline->figure, 4 * n), *x1 = x0 + n, *y0 = x1 + n,
+           *y1 = y0 + n;
     for (gsize i = 0; i < n; i++) {
         const Iteration *iteration = &g_array_index(iterations, Iteration, i);
         x0[i] = lens_trace_to_unit(trace, iteration->times.start);
@@ -318,9 +325,10 @@ static guint add_iterations(LensTimeline *timeline, double weight) {
         lens_table_add_int(table, iteration->times.end);
     }
     LensAxisSpec y = {.label = _("Iteration"), .ticks = LENS_TICKS_WHOLE};
-    lens_panel_add_boxes(add_panel(timeline, y, weight),
-                         add_series(timeline, _("Iterations"), LENS_GLYPH_FILL, LENS_COLOR_GREY, TRUE),
-                         &(LensBoxes){x0, x1, y0, y1, n, .details = table});
+    lens_panel_add_boxes(
+        add_panel(timeline, y, weight),
+        add_series(timeline, _("Iterations"), LENS_GLYPH_FILL, LENS_COLOR_GREY, TRUE),
+        &(LensBoxes){x0, x1, y0, y1, n, .details = table});
     return 1;
 }
 
@@ -329,7 +337,8 @@ static gboolean has_breakdown(const LensTrace *trace) {
 }
 
 static guint add_breakdown(LensTimeline *timeline, double weight) {
-    lens_breakdown_add_panel(timeline->figure, timeline->x, timeline->trace, timeline->range, weight);
+    (void)timeline, (void)weight; // BD    lens_breakdown_add_panel(timeline->figure, timeline->x,
+                                  // timeline->trace, timeline->range, weight);
     return 1;
 }
 

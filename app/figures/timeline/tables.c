@@ -2,7 +2,7 @@
 #include "figures/timeline/timeline.h"
 
 void lens_timeline_add_time_column(LensTable *table, const LensTrace *trace, const char *name,
-                            const char *title, LensColumnType type) {
+                                   const char *title, LensColumnType type) {
     g_autofree char *with_unit = g_strdup_printf("%s (%s)", title, lens_trace_unit_name(trace));
     lens_table_add_column(table, name, with_unit, type, trace->digits);
 }

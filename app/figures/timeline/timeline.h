@@ -182,6 +182,7 @@ void lens_timeline_offer_panels(LensTimeline *timeline);
 
 /* tables.c */
 /* A column in the unit of the trace; one of whole numbers takes ticks. */
-void lens_timeline_add_time_column(LensTable *table, const LensTrace *trace, const char *name, const char *title, LensColumnType type);
+void lens_timeline_add_time_column(LensTable *table, const LensTrace *trace, const char *name,
+                                   const char *title, LensColumnType type);
 void lens_timeline_add_lane_table(LensTimeline *timeline);
 void lens_timeline_add_other_tables(LensTimeline *timeline);
