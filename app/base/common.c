@@ -17,8 +17,7 @@ gboolean lens_fail(GError **error, LensError code, const char *format, ...) {
 }
 
 LensText lens_text_strip(LensText text) {
-    while (text.length > 0 && g_ascii_isspace(text.data[text.length - 1]))
-        text.length--;
+    text = lens_text_strip_end(text);
     while (text.length > 0 && g_ascii_isspace(*text.data)) {
         text.data++;
         text.length--;

@@ -37,6 +37,13 @@ static inline gboolean lens_text_is(LensText text, const char *string) {
     return text.length == strlen(string) && memcmp(text.data, string, text.length) == 0;
 }
 
+/* Without trailing ASCII white space. */
+static inline LensText lens_text_strip_end(LensText text) {
+    while (text.length > 0 && g_ascii_isspace(text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
+
 /* Without leading and trailing ASCII white space. */
 LensText lens_text_strip(LensText text);
 

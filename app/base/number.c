@@ -212,3 +212,31 @@ double lens_quantile(const double *sorted, gsize n, double q) {
         return sorted[n - 1];
     return sorted[below] + (position - (double)below) * (sorted[below + 1] - sorted[below]);
 }
+
+double lens_outlier_fence(const double *sorted, gsize n) {
+    double q1 = lens_quantile(sorted, n, 0.25);
+    double q3 = lens_quantile(sorted, n, 0.75);
+    return fmax(q3 + 1.5 * (q3 - q1), 1.2 * lens_quantile(sorted, n, 0.5));
+}
+
+gsize lens_sorted_count_below(const double *sorted, gsize n, double limit) {
+    gsize low = 0;
+    while (low < n) {
+        gsize middle = low + (n - low) / 2;
+        if (sorted[middle] < limit)
+            low = middle + 1;
+        else
+            n = middle;
+    }
+    return low;
+}
+
+char *lens_date_dup(gint64 local_us) {
+    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+    g_autoptr(GDateTime) time = g_date_time_add(epoch, local_us);
+    if (!time)
+        return g_strdup("?");
+    char *text = g_date_time_format(time, "%Y-%m-%d %H:%M:%S.%f");
+    text[strlen(text) - 3] = '\0';
+    return text;
+}

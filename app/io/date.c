@@ -128,13 +128,3 @@ gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date) {
     date->local_us += ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC + micros;
     return (guint)parts[0] < 24 && (guint)parts[1] < 60 && (guint)parts[2] <= 60;
 }
-
-char *lens_date_dup(gint64 local_us) {
-    g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
-    g_autoptr(GDateTime) time = g_date_time_add(epoch, local_us);
-    if (!time)
-        return g_strdup("?");
-    char *text = g_date_time_format(time, "%Y-%m-%d %H:%M:%S.%f");
-    text[strlen(text) - 3] = '\0';
-    return text;
-}

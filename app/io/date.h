@@ -20,6 +20,3 @@ typedef struct {
 /* Reads all of `text` as a date with a time of day: ISO 8601 with a T or a space, numbers with
  * slashes or points, or an English month name; 12 or 24 hours. */
 gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date);
-
-/* "2020-05-25 14:03:10.100". */
-char *lens_date_dup(gint64 local_us);

@@ -64,9 +64,7 @@ static const char *refill(LensLines *lines) {
 }
 
 static LensText strip_end(const char *start, const char *end) {
-    while (end > start && g_ascii_isspace(end[-1]))
-        end--;
-    return (LensText){start, end - start};
+    return lens_text_strip_end((LensText){start, end - start});
 }
 
 gboolean lens_lines_next(LensLines *lines, LensText *line) {

@@ -1,0 +1,304 @@
+/* faststat's CSV: a header that names the columns, then one sample a row. */
+
+#include "base/number.h"
+#include "base/parallel.h"
+#include "io/csv.h"
+#include "io/format.h"
+#include "io/usage/clock.h"
+#include "io/usage/stamps.h"
+
+#define MAX_TITLE_LINES 50
+#define BLOCK_BYTES (512 << 10)
+#define BLOCKS_PER_THREAD 4
+
+/* A block of lines, parsed by one thread into the rows set aside for it. */
+typedef struct {
+    LensBlock block;
+    LensCsv *csv;
+    gint64 first_line;
+    gsize first_row, n_rows;
+    gboolean may_be_cut;
+    LensStamps stamps;
+    int *digits; /* for each column */
+    GError *error;
+} Part;
+
+typedef struct {
+    LensLoop loop;
+    LensInput *input;
+    LensUsage *usage;
+    GPtrArray *header; /* every field's name */
+    guint time_field;
+    guint *field_of_column;
+    gsize capacity;
+    LensStamps stamps;
+    Part *parts;
+    guint n_parts;
+} Reader;
+
+static gboolean names_a_measure(LensText field) {
+    const char *const families[] = {"cpu.", "mem.", "nvml."};
+    for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
+        gsize length = strlen(families[i]);
+        if (field.length > length && g_ascii_strncasecmp(field.data, families[i], length) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* The position of the time column, or LENS_NONE if the row is not a header. */
+static guint find_time_field(const LensText *fields, guint n_fields) {
+    guint time_field = LENS_NONE;
+    gboolean has_measure = FALSE;
+    for (guint i = n_fields; i-- > 0;) {
+        time_field = lens_csv_field_is(fields[i], "time") ? i : time_field;
+        has_measure = has_measure || names_a_measure(fields[i]);
+    }
+    return has_measure ? time_field : LENS_NONE;
+}
+
+static LensMatch recognise(LensText head) {
+    g_autoptr(LensCsv) csv = lens_csv_new(head);
+    LensText line;
+    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&head, &line); i++) {
+        guint n_fields = 0;
+        const LensText *fields = lens_csv_split(csv, line, &n_fields);
+        if (find_time_field(fields, n_fields) != LENS_NONE)
+            return LENS_MATCH_SURE;
+    }
+    return LENS_MATCH_NO;
+}
+
+static gboolean read_header(Reader *reader, LensLines *lines, LensCsv *csv, GError **error) {
+    LensText line;
+    const LensText *fields = NULL;
+    guint n_fields = 0;
+    reader->time_field = LENS_NONE;
+    while (reader->time_field == LENS_NONE && lens_lines_next(lines, &line)) {
+        fields = lens_csv_split(csv, line, &n_fields);
+        reader->time_field = find_time_field(fields, n_fields);
+    }
+    if (reader->time_field == LENS_NONE)
+        return lens_lines_finish(lines, error) &&
+               lens_input_fail(reader->input, 1, error, _("expected a header with a “time” column"));
+    if (n_fields > LENS_MAX_COLUMNS)
+        return lens_input_refuse(reader->input, lines->number, error, _("columns"),
+                                 LENS_MAX_COLUMNS);
+    reader->field_of_column = g_new(guint, n_fields);
+    for (guint i = 0; i < n_fields; i++) {
+        char *name = g_ascii_strdown(fields[i].data, fields[i].length);
+        g_ptr_array_add(reader->header, name);
+        if (!names_a_measure(fields[i]))
+            continue;
+        if (lens_usage_find_column(reader->usage, name))
+            return lens_input_fail(reader->input, lines->number, error,
+                                   _("two columns are named “%s”"), name);
+        reader->field_of_column[reader->usage->columns->len] = i;
+        g_array_append_vals(reader->usage->columns, &(LensUsageColumn){g_strdup(name)}, 1);
+    }
+    return TRUE;
+}
+
+static gboolean repeats_header(const Reader *reader, const LensText *fields, guint n_fields) {
+    gboolean same = n_fields == reader->header->len;
+    for (guint i = 0; same && i < n_fields; i++)
+        same = lens_csv_field_is(fields[i], g_ptr_array_index(reader->header, i));
+    return same;
+}
+
+static gboolean means_no_value(LensText field) {
+    const char *const words[] = {"", "-", "na", "n/a", "#n/a", "[n/a]", "null", "none"};
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (lens_csv_field_is(field, words[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static int count_decimals(LensText field) {
+    gsize n = 0;
+    while (n < field.length && g_ascii_isdigit(field.data[field.length - 1 - n]))
+        n++;
+    char mark = n < field.length ? field.data[field.length - 1 - n] : 0;
+    return mark == '.' || mark == ',' ? MIN(n, 9) : 0;
+}
+
+static void read_values(const Reader *reader, Part *part, const LensText *fields, guint n_fields,
+                        gint64 line, gint64 stamp_us) {
+    gsize row = part->first_row + part->n_rows++;
+    reader->usage->elapsed_us[row] = stamp_us;
+    for (guint c = 0; c < reader->usage->columns->len; c++) {
+        const LensUsageColumn *column = &g_array_index(reader->usage->columns, LensUsageColumn, c);
+        guint at = reader->field_of_column[c];
+        LensText field = at < n_fields ? fields[at] : lens_text("");
+        double value = NAN;
+        if (lens_csv_parse_real(part->csv, field, &value)) {
+            if (field.length > (gsize)part->digits[c] + 2)
+                part->digits[c] = MAX(part->digits[c], count_decimals(field));
+        } else if (means_no_value(field)) {
+            value = NAN;
+        } else {
+            lens_input_fail(reader->input, line, &part->error,
+                            _("expected a number for %s, not “%.*s”"), column->name,
+                            (int)MIN(field.length, 40), field.data);
+            return;
+        }
+        column->values[row] = isfinite(value) ? value : NAN;
+    }
+}
+
+static void read_row(const Reader *reader, Part *part, LensText text, gint64 line, gboolean is_last) {
+    guint n_fields = 0;
+    const LensText *fields = lens_csv_split(part->csv, text, &n_fields);
+    LensText stamp = reader->time_field < n_fields ? fields[reader->time_field] : lens_text("");
+    gint64 stamp_us = 0;
+    if (n_fields == 0)
+        return;
+    if (is_last && part->may_be_cut && n_fields < reader->header->len)
+        lens_input_warn(reader->input, line, _("the last line is cut short, and is left out"));
+    else if (n_fields > reader->header->len)
+        lens_input_fail(reader->input, line, &part->error,
+                        _("expected %u fields, as in the header, not %u"), reader->header->len,
+                        n_fields);
+    else if (lens_stamps_read(&part->stamps, stamp, line, &stamp_us))
+        read_values(reader, part, fields, n_fields, line, stamp_us);
+    else if (repeats_header(reader, fields, n_fields))
+        return;
+    else if (find_time_field(fields, n_fields) != LENS_NONE)
+        lens_input_fail(reader->input, line, &part->error,
+                        _("this header has other columns than the first"));
+    else if (n_fields == 1 || stamp.length == 0 || !g_ascii_isdigit(stamp.data[stamp.length - 1]))
+        lens_input_warn(reader->input, line, _("a line that is not a sample is left out"));
+    else
+        lens_input_fail(reader->input, line, &part->error,
+                        _("expected a time such as 2020-05-25 14:03:10.100, not “%.*s”"),
+                        (int)MIN(stamp.length, 40), stamp.data);
+}
+
+static void parse_part(LensLoop *loop, guint index) {
+    const Reader *reader = (Reader *)loop;
+    Part *part = &reader->parts[index];
+    const char *limit = part->block.data + part->block.length;
+    gint64 line = part->first_line;
+    for (const char *p = part->block.data; p < limit && !part->error; line++) {
+        const char *end = memchr(p, '\n', limit - p);
+        read_row(reader, part, lens_text_strip_end((LensText){p, end - p}), line, end + 1 == limit);
+        p = end + 1;
+    }
+}
+
+/* Counts a block's lines, and those of them that are long enough to be a sample. */
+static void count_lines(const LensBlock *block, gint64 *n_lines, gsize *n_rows) {
+    const char *limit = block->data + block->length;
+    for (const char *p = block->data; p < limit; ++*n_lines) {
+        const char *end = memchr(p, '\n', limit - p);
+        *n_rows += end - p >= 8;
+        p = end + 1;
+    }
+}
+
+static void reserve_rows(Reader *reader, gsize n_rows) {
+    LensUsage *usage = reader->usage;
+    if (n_rows <= reader->capacity)
+        return;
+    reader->capacity = 2 * n_rows;
+    usage->elapsed_us = g_renew(gint64, usage->elapsed_us, reader->capacity);
+    for (guint c = 0; c < usage->columns->len; c++) {
+        double **values = &g_array_index(usage->columns, LensUsageColumn, c).values;
+        *values = g_renew(double, *values, reader->capacity);
+    }
+}
+
+/* Moves a part's rows up against those before it. */
+static void keep_part(Reader *reader, const Part *part) {
+    LensUsage *usage = reader->usage;
+    gsize from = part->first_row;
+    gsize to = usage->n_samples;
+    memmove(usage->elapsed_us + to, usage->elapsed_us + from, part->n_rows * sizeof(gint64));
+    for (guint c = 0; c < usage->columns->len; c++) {
+        LensUsageColumn *column = &g_array_index(usage->columns, LensUsageColumn, c);
+        memmove(column->values + to, column->values + from, part->n_rows * sizeof(double));
+        column->digits = MAX(column->digits, part->digits[c]);
+    }
+    usage->n_samples += part->n_rows;
+    lens_stamps_merge(&reader->stamps, &part->stamps);
+}
+
+static gboolean read_samples(Reader *reader, LensLines *lines, GError **error) {
+    for (guint n = reader->n_parts; n == reader->n_parts;) {
+        gsize n_rows = reader->usage->n_samples;
+        for (n = 0; n < reader->n_parts; n++) {
+            Part *part = &reader->parts[n];
+            if (!lens_lines_next_block(lines, &part->block, BLOCK_BYTES))
+                break;
+            *part = (Part){part->block, part->csv, lines->number + 1, n_rows,
+                           .may_be_cut = lines->unterminated, .digits = part->digits};
+            count_lines(&part->block, &lines->number, &n_rows);
+        }
+        reserve_rows(reader, n_rows + 1);
+        lens_parallel_for(&reader->loop, n);
+        for (guint i = 0; i < n; i++) {
+            if (reader->parts[i].error) {
+                g_propagate_error(error, g_steal_pointer(&reader->parts[i].error));
+                return FALSE;
+            }
+            keep_part(reader, &reader->parts[i]);
+        }
+    }
+    return lens_lines_finish(lines, error);
+}
+
+static void reader_clear(Reader *reader) {
+    for (guint i = 0; i < reader->n_parts; i++) {
+        g_free(reader->parts[i].block.data);
+        g_free(reader->parts[i].digits);
+        lens_csv_free(reader->parts[i].csv);
+        g_clear_error(&reader->parts[i].error);
+    }
+    g_free(reader->parts);
+    g_free(reader->field_of_column);
+    g_ptr_array_unref(reader->header);
+    g_clear_pointer(&reader->usage, lens_usage_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error) {
+    g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
+    g_auto(LensLines) lines = {.input = input};
+    g_auto(Reader) reader = {{parse_part}, input, lens_usage_new(),
+                             g_ptr_array_new_with_free_func(g_free)};
+    LensUsage *usage = reader.usage;
+    if (!read_header(&reader, &lines, csv, error))
+        return FALSE;
+    reader.n_parts = BLOCKS_PER_THREAD * lens_thread_count();
+    reader.parts = g_new0(Part, reader.n_parts);
+    for (guint i = 0; i < reader.n_parts; i++)
+        reader.parts[i] = (Part){.csv = lens_csv_copy(csv), .digits = g_new0(int, usage->columns->len)};
+    gboolean month_first = FALSE;
+    if (!read_samples(&reader, &lines, error) ||
+        !lens_stamps_settle(&reader.stamps, input, &month_first, error))
+        return FALSE;
+    if (usage->n_samples == 0)
+        return lens_input_fail(input, lines.number, error, _("expected samples under the header"));
+    for (gsize i = 0; month_first && i < usage->n_samples; i++)
+        usage->elapsed_us[i] = lens_stamp_to_month_first(usage->elapsed_us[i]);
+    usage->zone = reader.stamps.zone;
+    lens_usage_settle_clock(usage, input);
+
+    g_autofree char *start = lens_date_dup(usage->first_local_us);
+    LensSource *source = lens_input_get_source(input);
+    lens_source_describe(source, (LensSpan){0, (double)usage->elapsed_us[usage->n_samples - 1] / 1e6},
+                         "s", "%zu samples of %u columns from %s", usage->n_samples,
+                         usage->columns->len, start);
+    LensRun *run = lens_run_new(source);
+    run->usage = g_steal_pointer(&reader.usage);
+    g_ptr_array_add(runs, run);
+    return TRUE;
+}
+
+const LensFormat lens_format_faststat = {
+    .id = "faststat",
+    .title = N_("faststat log"),
+    .recognise = recognise,
+    .read = read_faststat,
+};

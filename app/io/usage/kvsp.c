@@ -1,0 +1,157 @@
+/* kvsp's CSV: a time, "start" or "end", and the cycle's number. */
+
+#include "base/number.h"
+#include "io/csv.h"
+#include "io/format.h"
+#include "io/usage/stamps.h"
+#include "model/cycles.h"
+
+#define MAX_TITLE_LINES 50
+
+typedef enum { ROW_EMPTY, ROW_FOREIGN, ROW_BROKEN, ROW_MARK } RowKind;
+
+/* The three fields are told by their content, so their order does not matter. A row with no number
+ * leaves `cycle` at -1. */
+static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *stamps,
+                         LensCycleMark *mark) {
+    guint n_fields = 0;
+    const LensText *fields = lens_csv_split(csv, text, &n_fields);
+    gboolean has_word = FALSE;
+    gboolean has_time = FALSE;
+    *mark = (LensCycleMark){.cycle = -1};
+    for (guint i = 0; i < n_fields; i++) {
+        gint64 number = 0;
+        if (lens_csv_field_is(fields[i], "start") || lens_csv_field_is(fields[i], "end")) {
+            has_word = TRUE;
+            mark->is_end = fields[i].length == strlen("end");
+        } else if (!has_time && lens_stamps_read(stamps, fields[i], line, &mark->local_us)) {
+            has_time = TRUE;
+        } else if (lens_csv_parse_fixed(csv, fields[i], 0, &number)) {
+            mark->cycle = number;
+        }
+    }
+    if (has_word && has_time)
+        return ROW_MARK;
+    if (has_word || (has_time && n_fields > 1))
+        return ROW_BROKEN;
+    return n_fields > 0 ? ROW_FOREIGN : ROW_EMPTY;
+}
+
+static LensMatch recognise(LensText head) {
+    g_autoptr(LensCsv) csv = lens_csv_new(head);
+    LensText line;
+    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&head, &line); i++) {
+        LensCycleMark mark;
+        if (parse_row(csv, line, 0, &(LensStamps){0}, &mark) == ROW_MARK)
+            return LENS_MATCH_LIKELY;
+    }
+    return LENS_MATCH_NO;
+}
+
+/* Whether a last line with no line end has lost digits of its number, or all of it. */
+static gboolean has_lost_number(const GArray *marks, const LensCycleMark *mark) {
+    return marks->len > 0 &&
+           mark->cycle < g_array_index(marks, LensCycleMark, marks->len - 1).cycle - 1;
+}
+
+static gboolean read_marks(LensInput *input, GArray *marks, LensStamps *stamps, GError **error) {
+    g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
+    g_auto(LensLines) lines = {.input = input};
+    LensText line;
+    while (lens_lines_next(&lines, &line)) {
+        LensCycleMark mark;
+        RowKind kind = parse_row(csv, line, lines.number, stamps, &mark);
+        if (kind == ROW_EMPTY || (kind == ROW_FOREIGN && marks->len == 0))
+            continue;
+        if (lines.unterminated && (kind != ROW_MARK || has_lost_number(marks, &mark)))
+            lens_input_warn(input, lines.number, _("the last line is cut short, and is left out"));
+        else if (kind == ROW_MARK)
+            g_array_append_val(marks, mark);
+        else if (kind == ROW_FOREIGN)
+            lens_input_warn(input, lines.number, _("a line that is not a cycle's is left out"));
+        else if (marks->len > 0 || g_ascii_isdigit(*line.data))
+            return lens_input_fail(input, lines.number, error,
+                                   _("expected a row such as “2020-05-25 14:03:13.270,start,1”"));
+    }
+    return lens_lines_finish(&lines, error);
+}
+
+static gboolean read_kvsp(LensInput *input, GPtrArray *runs, GError **error) {
+    g_autoptr(LensCycles) cycles = lens_cycles_new();
+    LensStamps stamps = {0};
+    gboolean month_first = FALSE;
+    if (!read_marks(input, cycles->marks, &stamps, error) ||
+        !lens_stamps_settle(&stamps, input, &month_first, error))
+        return FALSE;
+    cycles->zone = stamps.zone;
+    guint n_starts = 0;
+    gint64 first_us = G_MAXINT64;
+    gint64 last_us = G_MININT64;
+    for (guint i = 0; i < cycles->marks->len; i++) {
+        LensCycleMark *mark = &g_array_index(cycles->marks, LensCycleMark, i);
+        n_starts += !mark->is_end;
+        mark->cycle = mark->cycle < 0 ? n_starts : mark->cycle;
+        mark->local_us = month_first ? lens_stamp_to_month_first(mark->local_us) : mark->local_us;
+        first_us = MIN(first_us, mark->local_us);
+        last_us = MAX(last_us, mark->local_us);
+    }
+    if (n_starts == 0)
+        return lens_input_fail(input, 1, error, _("expected at least one “start” row"));
+
+    g_autofree char *start = lens_date_dup(first_us);
+    LensSource *source = lens_input_get_source(input);
+    lens_source_describe(source, (LensSpan){0, (double)(last_us - first_us) / 1e6}, "s",
+                         "%u cycles from %s", n_starts, start);
+    LensRun *run = lens_run_new(source);
+    run->cycles = g_steal_pointer(&cycles);
+    g_ptr_array_add(runs, run);
+    return TRUE;
+}
+
+static char *directory_dup(const LensRun *run) {
+    return g_path_get_dirname(((LensSource *)g_ptr_array_index(run->sources, 0))->path);
+}
+
+/* Of the faststat logs that have no cycles yet, the one that suits these best: it covers their
+ * start, or lies beside them, or is the only one. NULL if that is a tie. */
+static LensRun *find_partner(const GPtrArray *runs, const LensRun *cycles, gboolean needs_overlap) {
+    gint64 start_us = g_array_index(cycles->cycles->marks, LensCycleMark, 0).local_us;
+    g_autofree char *home = directory_dup(cycles);
+    LensRun *best = NULL;
+    int best_score = -1;
+    for (guint i = 0; i < runs->len; i++) {
+        LensRun *run = g_ptr_array_index(runs, i);
+        if (!run->usage || run->cycles)
+            continue;
+        g_autofree char *directory = directory_dup(run);
+        gint64 into_us = start_us - run->usage->first_local_us;
+        gboolean covers = into_us >= 0 && into_us <= run->usage->elapsed_us[run->usage->n_samples - 1];
+        int score = 2 * covers + g_str_equal(directory, home);
+        if (score >= best_score && (covers || !needs_overlap)) {
+            best = score > best_score ? run : NULL;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void join(GPtrArray *runs) {
+    for (gboolean needs_overlap = TRUE; needs_overlap >= FALSE; needs_overlap--) {
+        for (guint i = runs->len; i-- > 0;) {
+            LensRun *run = g_ptr_array_index(runs, i);
+            LensRun *partner = run->cycles && !run->usage ? find_partner(runs, run, needs_overlap) : NULL;
+            if (partner) {
+                lens_run_absorb(partner, run);
+                g_ptr_array_remove_index(runs, i);
+            }
+        }
+    }
+}
+
+const LensFormat lens_format_kvsp = {
+    .id = "kvsp",
+    .title = N_("kvsp log"),
+    .recognise = recognise,
+    .read = read_kvsp,
+    .join = join,
+};
