@@ -10,8 +10,9 @@ void lens_cycle_usage_free(LensCycleUsage *usage) {
 }
 
 /* The first mark written after a change of clocks. When they go back, an hour's stamps occur twice:
- * the marks then step back too, unless they only begin in its second pass. */
-static guint find_first_after(const GArray *marks, gint64 zone_us, const LensClockChange *change) {
+ * the marks then step back too, unless they lie in its second pass alone. */
+static guint find_first_after(const GArray *marks, gint64 zone_us, const LensClockChange *change,
+                              gint64 sampled_from) {
     gint64 repeated_from = change->at_us + MIN(change->shift_us, 0);
     gint64 first_us = g_array_index(marks, LensCycleMark, 0).local_us + zone_us;
     gint64 before = first_us;
@@ -23,7 +24,7 @@ static guint find_first_after(const GArray *marks, gint64 zone_us, const LensClo
             return first_us >= repeated_from ? 0 : i;
         before = stamp;
     }
-    return marks->len;
+    return before < sampled_from && first_us >= repeated_from ? 0 : marks->len;
 }
 
 static int compare_marks(gconstpointer first, gconstpointer second) {
@@ -42,7 +43,8 @@ static GArray *place_marks(const LensUsage *usage, const LensCycles *cycles) {
         g_array_index(marks, LensCycleMark, i).local_us += zone_us - usage->first_local_us;
     for (guint c = 0; c < usage->clock_changes->len; c++) {
         const LensClockChange *change = &g_array_index(usage->clock_changes, LensClockChange, c);
-        for (guint i = find_first_after(cycles->marks, zone_us, change); i < marks->len; i++)
+        for (guint i = find_first_after(cycles->marks, zone_us, change, usage->first_local_us);
+             i < marks->len; i++)
             g_array_index(marks, LensCycleMark, i).local_us -= change->shift_us;
     }
     g_array_sort(marks, compare_marks);
@@ -92,8 +94,10 @@ static gint64 list_cycles(GArray *cycles, const GArray *marks) {
     return origin_us;
 }
 
-gsize lens_cycle_usage_count_before(const LensCycleUsage *usage, double time_s, gboolean inclusive) {
-    return lens_sorted_count_below(usage->time_s, usage->n, inclusive ? nextafter(time_s, INFINITY) : time_s);
+gsize lens_cycle_usage_count_before(const LensCycleUsage *usage, double time_s,
+                                    gboolean inclusive) {
+    return lens_sorted_count_below(usage->time_s, usage->n,
+                                   inclusive ? nextafter(time_s, INFINITY) : time_s);
 }
 
 double lens_mean_of_samples(const double *values, gsize first, gsize last) {
@@ -151,8 +155,12 @@ LensCycleUsage *lens_cycle_usage_new(const LensUsage *usage, const LensCycles *c
     if (marks && !check_overlap(usage, marks, error))
         return NULL;
     LensCycleUsage *result = g_new(LensCycleUsage, 1);
-    *result = (LensCycleUsage){usage, usage->n_samples, g_new(double, usage->n_samples),
-                               .time_digits = 3, .cpu_digits = 2, .gpu_digits = 2,
+    *result = (LensCycleUsage){usage,
+                               usage->n_samples,
+                               g_new(double, usage->n_samples),
+                               .time_digits = 3,
+                               .cpu_digits = 2,
+                               .gpu_digits = 2,
                                .cycles = g_array_new(FALSE, FALSE, sizeof(LensCycle))};
     gint64 origin_us = marks ? list_cycles(result->cycles, marks) : 0;
     result->origin_local_us = usage->first_local_us + origin_us;
@@ -188,9 +196,11 @@ void lens_cycles_fold(const LensCycleUsage *usage, const double *values, guint f
             if (cycle->unfinished || cycle->first >= cycle->last)
                 continue;
             /* A sample describes the period that it ends, so take the cycle's next one. */
-            double time_s = cycle->start_s + (cycle->end_s - cycle->start_s) * phase / (n_phases - 1);
-            gsize sample = cycle->first + lens_sorted_count_below(usage->time_s + cycle->first,
-                                                           cycle->last - cycle->first - 1, time_s);
+            double time_s =
+                cycle->start_s + (cycle->end_s - cycle->start_s) * phase / (n_phases - 1);
+            gsize sample =
+                cycle->first + lens_sorted_count_below(usage->time_s + cycle->first,
+                                                       cycle->last - cycle->first - 1, time_s);
             if (!isnan(values[sample]))
                 seen[n++] = values[sample];
         }

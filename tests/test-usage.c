@@ -1,0 +1,188 @@
+#include "tests/support.h"
+
+/* Three cycles of 2 s, sampled twice each: CPU-bound, GPU-bound, both. */
+#define HEADER "time,cpu.idle,nvml.usage,nvml.power\n"
+#define ROWS                                                                                       \
+    "2020-05-25 14:00:00.500,10.00,5,40\n2020-05-25 14:00:01.500,20.00,15,40\n"                    \
+    "2020-05-25 14:00:02.500,90.00,80,200\n2020-05-25 14:00:03.500,80.00,100,210\n"                \
+    "2020-05-25 14:00:04.500,5.50,90,220\n2020-05-25 14:00:05.500,4.50,90,220\n"
+#define CYCLES                                                                                     \
+    "2020-05-25 14:00:00.000,start,7\n2020-05-25 14:00:01.900,end,7\n"                             \
+    "2020-05-25 14:00:02.000,start,8\n2020-05-25 14:00:04.000,start,9\n"                           \
+    "2020-05-25 14:00:06.000,end,9\n"
+#define SERIES                                                                                     \
+    "time_s,cpu_percent,gpu_percent\n0.500,90.00,5.00\n1.500,80.00,15.00\n2.500,10.00,80.00\n"     \
+    "3.500,20.00,100.00\n"
+
+static void assert_series(const char *faststat, const char *kvsp, const char *expected) {
+    g_autofree char *out =
+        test_cli_ok("usage", test_write("f.log", faststat), test_write("k.log", kvsp));
+    g_assert_cmpstr(out, ==, expected);
+}
+
+static void test_corpus_series(void) {
+    if (!test_corpus("usage"))
+        return;
+    g_autofree char *all = test_read(test_corpus("usage/expected/all.csv"));
+    g_autofree char *part = test_read(test_corpus("usage/expected/from-7-to-10.csv"));
+    const int layouts[] = {14, 15, 24};
+    for (gsize i = 0; i < G_N_ELEMENTS(layouts); i++) {
+        const char *faststat = test_corpus("usage/gpu-%d-columns/faststat.log", layouts[i]);
+        const char *kvsp = test_corpus("usage/gpu-%d-columns/kvsp.log", layouts[i]);
+        g_autofree char *whole = test_cli_ok("usage", faststat, kvsp);
+        g_autofree char *chosen = test_cli_ok("usage", "-f", "7", "-t", "10", kvsp, faststat);
+        g_autofree char *from_end = test_cli_ok("usage", "-f7", "-t", "-10", kvsp, faststat);
+        g_assert_cmpstr(whole, ==, all);
+        g_assert_cmpstr(chosen, ==, part);
+        g_assert_cmpstr(from_end, ==, part);
+    }
+}
+
+static void test_cycles(void) {
+    assert_series(HEADER ROWS, CYCLES, SERIES);
+    g_autofree char *out = test_cli_ok("usage", "--cycles", "f.log", "k.log");
+    g_assert_cmpstr(out, ==,
+                    "cycle,start_s,duration_s,cpu_percent,gpu_percent,bound,slow\n"
+                    "7,0.000,1.900,85.00,10.00,cpu,no\n8,2.000,2.000,15.00,90.00,gpu,no\n"
+                    "9,4.000,2.000,95.00,90.00,both,no\n");
+    test_assert_fails(test_cli("usage", "-f", "3", "f.log", "k.log"), 2, "positions 0 to 2");
+    test_assert_fails(test_cli("usage", "-f2", "-t1", "f.log", "k.log"), 2, "later cycle");
+    test_assert_fails(test_cli("usage", "--cycles", "f.log"), 2, "kvsp");
+    test_assert_fails(test_cli("usage", "k.log"), 1, "faststat");
+}
+
+static void test_slow_and_killed(void) {
+    g_autoptr(GString) kvsp = g_string_new(NULL);
+    const char *const starts[] = {"0.0", "0.5", "1.0", "1.5", "2.0", "4.0", "4.5"};
+    for (gsize i = 0; i < G_N_ELEMENTS(starts); i++)
+        g_string_append_printf(kvsp, "2020-05-25 14:00:0%s,start,%zu\n", starts[i], i + 1);
+    g_autoptr(TestTable) table = test_cli_table(
+        "usage", "--cycles", test_write("f.log", HEADER ROWS), test_write("k.log", kvsp->str));
+    g_assert_cmpuint(table->n_rows, ==, 7);
+    g_assert_cmpuint(test_find_row(table, "slow", "yes"), ==, 4);
+    g_assert_cmpstr(test_cell(table, 0, "bound"), ==, "");
+    g_assert_cmpstr(test_cell(table, 6, "duration_s"), ==, "");
+    g_assert_cmpfloat(test_number(table, 6, "cpu_percent"), ==, 95);
+}
+
+static void test_gaps_and_missing_columns(void) {
+    test_write("f.log", "time,cpu.user,cpu.sys\n2020-05-25 14:00:00,10,2.125\n"
+                        "2020-05-25 14:00:01,,1\n2020-05-25 14:00:02,30,1\n");
+    g_autofree char *out = test_cli_ok("usage", "f.log");
+    g_assert_cmpstr(out, ==,
+                    "time_s,cpu_percent,gpu_percent\n0.000,12.125,\n1.000,,\n2.000,31.000,\n");
+    g_free(test_cli_ok("usage", "f.log", "-o", "alone.png"));
+    g_assert_cmpuint(test_png_inspect("alone.png").n_colors, >, 10);
+}
+
+static void test_spreadsheet(void) {
+    assert_series("\xef\xbb\xbfRun 12, second try\r\n;;\r\n"
+                  "\"NVML.Usage\";\"Time\"; CPU.Idle ;mem.total\r\n"
+                  "5;25.05.2020 14:00:00,500;10,00;16.313.696\r\n;;\r\n"
+                  "15 %;25.05.2020 14:00:01,500;\"20,00\";16 313 696\r\n"
+                  "nvml.usage;time;cpu.idle;mem.total\r\n"
+                  "80;25.05.2020 14:00:02,500;90;\r\n100;25.05.2020 14:00:03,500;80;1",
+                  "5/25/2020 2:00:00 PM\tSTART\t7\r5/25/2020 2:00:04 PM\tStart\t8\r", SERIES);
+}
+
+static void test_date_order(void) {
+    const char *kvsp = "2020-01-02 23:59:58,start,1\n2020-01-03 00:00:09,start,2\n";
+    test_write("k.log", kvsp);
+    test_write("f.log", "time,cpu.idle\n01/02/2020 23:59:59,1\n01/03/2020 00:00:01,2\n");
+    test_assert_fails(test_cli("usage", "f.log", "k.log"), 1, "f.log:2: this date is ambiguous");
+    g_autofree char *out = test_cli_ok("usage", "--date-order", "mdy", "f.log", "k.log");
+    g_assert_cmpstr(out, ==, "time_s,cpu_percent,gpu_percent\n1.000,99.00,\n3.000,98.00,\n");
+    assert_series("time,cpu.idle\n01/12/2020 23:59:59,1\n01/13/2020 00:00:01,2\n",
+                  "2020-01-12 23:59:58,start,1\n2020-01-13 00:00:09,start,2\n", out);
+}
+
+static void test_clock_changes(void) {
+    static const char *const stamps[][4] = {
+        {"2020-12-31 23:59:58", "2020-12-31 23:59:59", "2021-01-01 00:00:00",
+         "2021-01-01 00:00:01"},
+        {"2020-03-29 01:59:58", "2020-03-29 01:59:59", "2020-03-29 03:00:00",
+         "2020-03-29 03:00:01"},
+        {"2020-10-25 02:59:58", "2020-10-25 02:59:59", "2020-10-25 02:00:00",
+         "2020-10-25 02:00:01"},
+    };
+    g_setenv("TZ", "America/New_York", TRUE);
+    for (gsize i = 0; i < G_N_ELEMENTS(stamps); i++) {
+        const char *const *at = stamps[i];
+        g_autofree char *faststat =
+            g_strdup_printf("time,cpu.idle\n%s,1\n%s,2\n%s,3\n%s,4\n", at[0], at[1], at[2], at[3]);
+        g_autofree char *kvsp = g_strdup_printf("%s,start,1\n%s,start,2\n", at[1], at[3]);
+        g_autofree char *late = g_strdup_printf("%s,start,1\n%s,start,2\n", at[2], at[3]);
+        assert_series(faststat, kvsp,
+                      "time_s,cpu_percent,gpu_percent\n0.000,98.00,\n1.000,97.00,\n2.000,96.00,\n");
+        assert_series(faststat, late,
+                      "time_s,cpu_percent,gpu_percent\n0.000,97.00,\n1.000,96.00,\n");
+    }
+    g_unsetenv("TZ");
+}
+
+static void test_bad_input(void) {
+    test_write("k.log", "2020-05-26 14:00:00.000,start,1\n");
+    g_autoptr(TestRun) apart = test_cli("usage", test_write("f.log", HEADER ROWS), "k.log");
+    g_assert_cmpint(apart->status, ==, 1);
+    test_assert_contains(apart->err, "2020-05-25 14:00:00.500 to 2020-05-25 14:00:05.500");
+    test_assert_contains(apart->err, "2020-05-26 14:00:00.000");
+    test_assert_fails(
+        test_cli("usage", test_write("f.log", HEADER ROWS "2020-05-25 14:00:06,x,1,1\n")), 1,
+        "f.log:8: expected a number for cpu.idle");
+    test_assert_fails(test_cli("usage", test_write("f.log", HEADER "2020-02-30 14:00:06,1,1,1\n")),
+                      1, "f.log:2: expected a time");
+    test_assert_fails(test_cli("usage", test_write("f.log", HEADER)), 1, "expected samples");
+
+    g_autoptr(TestRun) cut =
+        test_cli("usage", test_write("f.log", HEADER ROWS "2020-05-25 14:00:06,1"));
+    g_autoptr(TestTable) table = test_table_parse(cut->out);
+    test_assert_contains(cut->err, "f.log:8: the last line is cut short");
+    g_assert_cmpuint(table->n_rows, ==, 6);
+}
+
+static void test_many_blocks(void) {
+    g_autoptr(GString) log = g_string_new("time,cpu.idle\n");
+    for (int i = 0; i < 86400; i++)
+        g_string_append_printf(log, "2020-05-25 %02d:%02d:%02d.000,%d\n%s", i / 3600, i / 60 % 60,
+                               i % 60, i % 100, i % 1000 ? "" : "time,cpu.idle\n");
+    test_write("f.log", log->str);
+    for (int threads = 1; threads <= 3; threads += 2) {
+        g_autoptr(TestTable) table =
+            test_take_table(test_shell("RUNLENS_THREADS=%d \"$CLI\" usage f.log", threads));
+        g_assert_cmpuint(table->n_rows, ==, 86400);
+        for (guint i = 0; i < table->n_rows; i++) {
+            g_assert_cmpfloat(test_number(table, i, "time_s"), ==, i);
+            g_assert_cmpfloat(test_number(table, i, "cpu_percent"), ==, 100 - i % 100);
+        }
+    }
+}
+
+static void test_figures(void) {
+    test_write("f.log", HEADER ROWS);
+    test_write("k.log", CYCLES);
+    g_free(test_cli_ok("usage", "k.log", "f.log", "-o", "u.png"));
+    TestImage image = test_png_inspect("u.png");
+    g_assert_cmpfloat_with_epsilon((double)image.width / image.height, 4, 0.02);
+    g_free(
+        test_cli_ok("usage", "k.log", "f.log", "--fold", "--panel", "nvml.power", "-o", "u.pdf"));
+    g_autofree char *text = test_pdf_text("u.pdf");
+    test_assert_contains(text, "f.log, k.log");
+    test_assert_contains(text, "Cycles 7 to 9");
+    test_assert_contains(text, "(W)");
+    test_assert_fails(test_cli("usage", "f.log", "--panel", "fan", "-o", "u.png"), 2, "nvml.power");
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/usage/corpus", test_corpus_series);
+    g_test_add_func("/usage/cycles", test_cycles);
+    g_test_add_func("/usage/slow-and-killed", test_slow_and_killed);
+    g_test_add_func("/usage/gaps-and-missing-columns", test_gaps_and_missing_columns);
+    g_test_add_func("/usage/spreadsheet", test_spreadsheet);
+    g_test_add_func("/usage/date-order", test_date_order);
+    g_test_add_func("/usage/clock-changes", test_clock_changes);
+    g_test_add_func("/usage/bad-input", test_bad_input);
+    g_test_add_func("/usage/many-blocks", test_many_blocks);
+    g_test_add_func("/usage/figures", test_figures);
+    return g_test_run();
+}
