@@ -60,8 +60,8 @@ const char *test_corpus(const char *format, ...) {
 const char *test_write_bytes(const char *name, const char *contents, gsize length) {
     g_autofree char *folder = g_path_get_dirname(name);
     g_assert_cmpint(g_mkdir_with_parents(folder, 0777), ==, 0);
-    g_assert_true(
-        g_file_set_contents_full(name, contents, length, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    g_assert_true(g_file_set_contents_full(name, contents, length, G_FILE_SET_CONTENTS_CONSISTENT,
+                                           0666, NULL));
     return name;
 }
 
