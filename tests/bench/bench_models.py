@@ -22,15 +22,18 @@ def time_original(bench: Bench, folder: Path, script: str):
 
 
 def run(bench: Bench) -> None:
-    plot = "starpu_perfmodel_plot -s kernel0 && gnuplot starpu_kernel0.gp"
+    # The original's script asks for EPS. For a PDF, only its terminal is changed.
+    to_eps = "starpu_perfmodel_plot -s kernel0 && gnuplot starpu_kernel0.gp"
+    to_pdf = ("starpu_perfmodel_plot -s kernel0 && "
+              "sed 's/^set term.*/set term pdfcairo/' starpu_kernel0.gp | gnuplot")
     for entries in (10, 1000):
         folder = models(bench, 1, entries)
-        peer = time_original(bench, folder, plot)
+        peers = {"pdf": time_original(bench, folder, to_pdf),
+                 "eps": time_original(bench, folder, to_eps)}
         for output in ("pdf", "eps", "png", "data"):
-            is_figure = output in ("pdf", "eps")
             bench.command(f"perfmodel to {output.upper()}", f"5 × {entries} entries",
                           ["perfmodel", folder / "kernel0.host0", "-o", f"model.{output}"],
-                          "starpu_perfmodel_plot, gnuplot", peer if is_figure else None,
+                          "starpu_perfmodel_plot, gnuplot", peers.get(output),
                           "2 times" if output == "pdf" else "")
 
     bench.command("perfmodel -i to PDF", "the samples",

@@ -113,9 +113,7 @@ static void add_arch(Plot *plot, const LensArchItem *item) {
             &(LensSeriesSpec){.name = name,
                               .glyph = curve ? LENS_GLYPH_MARKER : LENS_GLYPH_MARKED_LINE});
     if (curve) {
-        gboolean is_power = lens_model_arch_get_fit(item->arch) == LENS_FIT_POWER_LAW;
-        g_autofree char *fit_name =
-            g_strdup_printf("%s %s", name, is_power ? "power law" : "non-linear fit");
+        g_autofree char *fit_name = g_strconcat(name, " fit", NULL);
         const LensSeries *fit = lens_figure_add_series(
             plot->figure,
             &(LensSeriesSpec){.name = fit_name, .glyph = LENS_GLYPH_LINE, .like = *series});
@@ -172,7 +170,8 @@ static gboolean add_task_groups(Plot *plot, const GPtrArray *groups) {
             const LensSeries *like = group->arch ? *series_of(plot, group->arch) : NULL;
             series = lens_figure_add_series(
                 plot->figure,
-                &(LensSeriesSpec){.name = name, .glyph = LENS_GLYPH_MARKER, .like = like});
+                &(LensSeriesSpec){
+                    .name = name, .glyph = LENS_GLYPH_MARKER, .like = like, .pale = TRUE});
         }
         add_tasks(plot, group, series);
         previous = group;

@@ -2,6 +2,9 @@
 #include "analysis/model-faults.h"
 #include "figures/perfmodel/parts.h"
 
+/* More than StarPU writes, and fewer than a change of unit disturbs. */
+#define FILE_DIGITS 10
+
 const LensMeasureNames *lens_measure_get_names(LensMeasure measure) {
     static const LensMeasureNames names[] = {
         [LENS_MEASURE_TIME] = {"mean_ms", "deviation_ms", N_("Time"), "ms"},
@@ -15,9 +18,12 @@ const LensMeasureNames *lens_measure_get_names(LensMeasure measure) {
 }
 
 double lens_perfmodel_round(double value, int digits) {
-    char text[LENS_NUMBER_SIZE];
-    g_snprintf(text, sizeof text, "%.*e", digits - 1, value);
-    return g_ascii_strtod(text, NULL);
+    /* Powers of ten are exact up to 10^22, so the quotient is the real nearest to the decimal. */
+    double decimals = digits - 1 - floor(log10(fabs(value)));
+    if (!(fabs(decimals) <= 22))
+        return value;
+    double power = pow(10, fabs(decimals));
+    return decimals >= 0 ? round(value * power) / power : round(value / power) * power;
 }
 
 static void add_text_column(LensTable *table, const char *name, const char *title) {
@@ -131,7 +137,7 @@ static void add_entry_columns(const LensModelChoice *choice, LensTable *table) {
 
 static void add_entry_rows(const LensModelChoice *choice, const LensArchItem *item,
                            LensTable *table) {
-    int digits = isnan(lens_measure_get_scale(choice->measure)) ? 7 : 14;
+    int digits = isnan(lens_measure_get_scale(choice->measure)) ? 7 : FILE_DIGITS;
     for (guint i = 0; i < item->arch->entries->len; i++) {
         const LensModelEntry *entry = lens_model_arch_entry(item->arch, i);
         LensMeasured measured = lens_measure_entry(choice->measure, entry, item->energy);
@@ -225,7 +231,7 @@ void lens_perfmodel_tabulate_fits(const LensModelChoice *choice, LensTable *tabl
         lens_table_add_text(table, get_kind_name(kind));
         for (gsize v = 0; v < G_N_ELEMENTS(values); v++) {
             gboolean used = kind == (v < 2 ? LENS_FIT_POWER_LAW : LENS_FIT_NON_LINEAR);
-            lens_table_add_real(table, used ? lens_perfmodel_round(values[v], 14) : NAN);
+            lens_table_add_real(table, used ? lens_perfmodel_round(values[v], FILE_DIGITS) : NAN);
         }
         lens_table_add_text(table, scale < 1 ? "ms" : "J");
         gint64 counts[] = {arch->fit_samples, arch->min_size_bytes, arch->max_size_bytes};
@@ -254,7 +260,8 @@ void lens_perfmodel_tabulate_terms(const LensModelChoice *choice, LensTable *tab
             const LensModelTerm *term = &g_array_index(terms, LensModelTerm, t);
             lens_table_add_text(table, item->arch->name);
             lens_table_add_text(table, term->name);
-            lens_table_add_real(table, lens_perfmodel_round(scale * term->coefficient, 14));
+            lens_table_add_real(table,
+                                lens_perfmodel_round(scale * term->coefficient, FILE_DIGITS));
             lens_table_add_text(table, scale < 1 ? "ms" : "J");
             lens_table_add_text(table, item->item->label);
         }
