@@ -1,0 +1,151 @@
+/* The table of all tasks. */
+#include "analysis/task-set.h"
+#include "figures/tasks/tasks.h"
+
+/* Each task's direct predecessors, whether they ran or not, as chains through `next`. */
+typedef struct {
+    const LensTrace *trace;
+    guint32 *head; /* for each task, a dependency or LENS_NONE */
+    guint32 *next; /* for each dependency */
+    GString *text;
+} Predecessors;
+
+static Predecessors predecessors_of(const LensTrace *trace) {
+    Predecessors all = {trace, g_new(guint32, trace->tasks->len),
+                        g_new(guint32, trace->dependencies->len), g_string_new(NULL)};
+    for (guint i = 0; i < trace->tasks->len; i++)
+        all.head[i] = LENS_NONE;
+    for (guint i = trace->dependencies->len; i-- > 0;) {
+        guint32 after = g_array_index(trace->dependencies, LensDependency, i).after;
+        all.next[i] = all.head[after];
+        all.head[after] = i;
+    }
+    return all;
+}
+
+static void clear_predecessors(Predecessors *all) {
+    g_free(all->head);
+    g_free(all->next);
+    if (all->text)
+        g_string_free(all->text, TRUE);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Predecessors, clear_predecessors)
+
+/* As lens_trace_job_dup, with no allocation. */
+static void append_job(GString *text, const LensTrace *trace, const LensTask *task) {
+    char number[LENS_NUMBER_SIZE];
+    if (trace->n_ranks > 1) {
+        g_string_append_len(text, number, (gssize)lens_format_fixed(number, task->rank, 0));
+        g_string_append_c(text, '_');
+    }
+    g_string_append_len(text, number, (gssize)lens_format_fixed(number, task->job, 0));
+}
+
+/* A job with several entries waits through one of them that never ran. What that one waits for is
+ * listed once, with the job's first row. NULL if there is nothing to list. */
+static const char *list_predecessors(Predecessors *all, guint32 index) {
+    const LensTask *task = lens_trace_task(all->trace, index);
+    guint32 at = all->head[index];
+    g_string_truncate(all->text, 0);
+    while (at != LENS_NONE) {
+        guint32 entry = g_array_index(all->trace->dependencies, LensDependency, at).before;
+        const LensTask *before = lens_trace_task(all->trace, entry);
+        at = all->next[at];
+        if (before->job != task->job || before->rank != task->rank) {
+            if (all->text->len > 0)
+                g_string_append_c(all->text, ' ');
+            append_job(all->text, all->trace, before);
+        } else if (at == LENS_NONE && before->worker == LENS_NONE) {
+            at = all->head[entry];
+            all->head[entry] = LENS_NONE;
+        }
+    }
+    return all->text->len > 0 ? all->text->str : NULL;
+}
+
+static void add_columns(LensTable *table, const LensTrace *trace) {
+    lens_table_add_column(table, "job", _("Job"),
+                          trace->n_ranks > 1 ? LENS_COLUMN_TEXT : LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "duration_ms", _("Duration (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "submit_ms", _("Submitted (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "ready_ms", _("Ready (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "start_ms", _("Start (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "end_ms", _("End (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "size_bytes", _("Size (bytes)"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "gflop", _("GFlop"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "priority", _("Priority"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "iteration", _("Iteration"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "subiteration", _("Subiteration"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "symbol", _("Model"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "footprint", _("Footprint"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "worker_id", _("Worker id"), LENS_COLUMN_INT, 0);
+}
+
+static void add_time(LensTable *table, const LensTrace *trace, LensTime time) {
+    lens_table_add_real(table, time == LENS_NO_TIME ? NAN : lens_trace_to_ms(trace, time));
+}
+
+static void add_if_known(LensTable *table, gint64 value) {
+    if (value >= 0)
+        lens_table_add_int(table, value);
+    else
+        lens_table_add_missing(table);
+}
+
+static void add_footprint(LensTable *table, guint32 footprint) {
+    char digits[9] = "";
+    for (int i = 0; i < 8; i++)
+        digits[i] = "0123456789abcdef"[footprint >> (28 - 4 * i) & 15];
+    lens_table_add_text(table, digits);
+}
+
+static void add_row(LensTable *table, const LensTrace *trace, const LensTask *task, GString *job) {
+    const LensWorker *worker = lens_trace_worker(trace, task->worker);
+    if (trace->n_ranks > 1) {
+        append_job(g_string_truncate(job, 0), trace, task);
+        lens_table_add_text(table, job->str);
+    } else {
+        lens_table_add_int(table, task->job);
+    }
+    lens_table_add_text(table, lens_trace_name(trace, task->name));
+    lens_table_add_text(table, lens_trace_name(trace, worker->name));
+    add_time(table, trace, task->end - task->start);
+    add_time(table, trace, task->submit);
+    add_time(table, trace, task->ready);
+    add_time(table, trace, task->start);
+    add_time(table, trace, task->end);
+    add_if_known(table, task->size_bytes);
+    lens_table_add_real(table, task->flops > 0 ? task->flops / 1e9 : NAN);
+    lens_table_add_int(table, task->priority);
+    add_if_known(table, task->iteration);
+    add_if_known(table, task->subiteration);
+    lens_table_add_text(table, task->symbol ? lens_trace_name(trace, task->symbol) : NULL);
+    add_footprint(table, task->footprint);
+    lens_table_add_int(table, task->rank);
+    lens_table_add_int(table, worker->id);
+}
+
+void lens_add_task_list(LensResult *result, const LensTrace *trace, LensTimeRange range,
+                        gboolean with_dependencies) {
+    LensTable *table = lens_result_add_table(result, "each", _("All tasks"));
+    add_columns(table, trace);
+    g_auto(Predecessors) predecessors = {0};
+    if (with_dependencies) {
+        predecessors = predecessors_of(trace);
+        lens_table_add_column(table, "depends_on", _("Depends on"), LENS_COLUMN_TEXT, 0);
+    }
+    LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "range", NULL);
+    lens_table_set_jump(table, lens_jump_set(jump, "task", "{job}"));
+
+    g_autoptr(GArray) order = lens_tasks_by_start_new(trace, range);
+    g_autoptr(GString) job = g_string_new(NULL);
+    for (guint i = 0; i < order->len; i++) {
+        guint32 index = g_array_index(order, guint32, i);
+        add_row(table, trace, lens_trace_task(trace, index), job);
+        if (with_dependencies)
+            lens_table_add_text(table, list_predecessors(&predecessors, index));
+    }
+}
