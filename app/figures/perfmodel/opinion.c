@@ -247,9 +247,17 @@ void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *gr
     double speedup = NAN;
     lens_result_add_fact(result, "models", _("Models"), n_models, "%u", n_models);
     report_tasks(choice, groups, result);
+    guint n_earlier = result->findings->len;
     for (guint i = 0; i < n_models; i++)
         if (lens_model_choice_model(choice, i)->chosen)
             n_faults += report_faults(choice, lens_model_choice_model(choice, i), result);
+    guint n_untold = n_faults - (result->findings->len - n_earlier);
+    if (n_untold > 0)
+        lens_result_add_finding(
+            result, "more-faults", lens_jump_set(lens_jump_new("perfmodel"), "table", "faults"),
+            ngettext("The Faults table lists %u further fault in these models.",
+                     "The Faults table lists %u further faults in these models.", n_untold),
+            n_untold);
     for (guint i = 0; i < n_models; i++)
         if (lens_model_choice_model(choice, i)->drawn)
             speedup =

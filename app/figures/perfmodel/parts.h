@@ -54,4 +54,7 @@ double lens_perfmodel_round(double value, int digits);
 
 void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *groups,
                               LensResult *result);
-LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrArray *groups);
+
+/* Only a figure on a screen needs `details`: what hovering shows, and where a click leads. */
+LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrArray *groups,
+                                      gboolean details);

@@ -144,10 +144,11 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     if (!(request->want & LENS_WANT_FIGURE))
         return TRUE;
 
-    result->figure = lens_perfmodel_figure_new(choice, groups);
+    gboolean in_tab = (request->want & LENS_WANT_ALL_TABLES) != 0;
+    result->figure = lens_perfmodel_figure_new(choice, groups, in_tab);
     if (groups->len > 0 && choice->measure != LENS_MEASURE_TIME)
         lens_problems_add(result->problems, 0, _("traced tasks are drawn only over times"));
-    if (choice->n_drawn < choice->n_chosen && !(request->want & LENS_WANT_ALL_TABLES))
+    if (choice->n_drawn < choice->n_chosen && !in_tab)
         lens_problems_add(result->problems, 0,
                           _("the figure shows the first of %u models; choose others with -s"),
                           choice->n_chosen);

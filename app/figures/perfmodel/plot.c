@@ -13,7 +13,7 @@ typedef struct {
     LensAxis *sizes;
     LensPanel *panel;
     const LensSeries **series; /* for each architecture of the choice; NULL if it has none */
-    gboolean one_symbol, one_host;
+    gboolean details, one_symbol, one_host;
     const LensModelItem *first;
 } Plot;
 
@@ -83,8 +83,9 @@ static void add_history(Plot *plot, const LensArchItem *item) {
         y[i] = lens_model_entry_is_measured(entry) ? measured.value : NAN;
         error[i] = measured.deviation;
     }
-    g_autoptr(LensTable) details = lens_table_new("entries", _("Entries"));
-    lens_perfmodel_tabulate_arch(plot->choice, item, details);
+    g_autoptr(LensTable) details = plot->details ? lens_table_new("entries", _("Entries")) : NULL;
+    if (details)
+        lens_perfmodel_tabulate_arch(plot->choice, item, details);
     LensPoints points = {.x = x, .y = y, .error = error, .n = n, .details = details};
     if (has_curve(plot, item->arch))
         lens_panel_add_scatter(plot->panel, *series_of(plot, item), &points);
@@ -147,8 +148,9 @@ static void add_tasks(Plot *plot, LensTaskGroup *group, const LensSeries *series
         y[i] = lens_task_group_get_ms(group, i, &size_bytes);
         x[i] = (double)size_bytes;
     }
-    g_autoptr(LensTable) details = lens_table_new("points", _("Tasks"));
-    lens_perfmodel_tabulate_tasks(&group, 1, details);
+    g_autoptr(LensTable) details = plot->details ? lens_table_new("points", _("Tasks")) : NULL;
+    if (details)
+        lens_perfmodel_tabulate_tasks(&group, 1, details);
     lens_panel_add_scatter(plot->panel, series,
                            &(LensPoints){.x = x, .y = y, .n = n, .details = details});
 }
@@ -230,9 +232,10 @@ static const char *get_emptiness(const Plot *plot, guint n_formulas) {
                           : _("The model has no measurement yet");
 }
 
-LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrArray *groups) {
+LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrArray *groups,
+                                      gboolean details) {
     g_autofree const LensSeries **series = g_new0(const LensSeries *, choice->archs->len);
-    Plot plot = {.choice = choice, .series = series};
+    Plot plot = {.choice = choice, .series = series, .details = details};
     g_autofree char *title = title_dup(&plot);
     const LensMeasureNames *names = lens_measure_get_names(choice->measure);
     LensAxisSpec x = {_("Total data size"), "bytes", LENS_SCALE_LOG, LENS_TICKS_BYTES, "x-range"};
