@@ -39,7 +39,7 @@ static gboolean write_result(const LensInvocation *invocation, const LensResult 
                              LensOutputFormat format, FILE *file, GError **error) {
     static gboolean range_told;
     if (!range_told)
-        fprintf(stderr, "START %.12g END %.12g\n", lens_result_find_fact(result, "start_s")->value,
+        fprintf(stderr, "START %.9f END %.9f\n", lens_result_find_fact(result, "start_s")->value,
                 lens_result_find_fact(result, "end_s")->value);
     range_told = TRUE;
     return lens_result_write(result, invocation->params, format, file, error);

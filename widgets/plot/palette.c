@@ -153,7 +153,7 @@ static LensRgb own_color(const LensSeries *series, const LensView *view) {
     case LENS_COLOR_MUTED:
         return lens_rgb_mix(own, theme->paper, 0.62);
     case LENS_COLOR_FAINT:
-        return lens_rgb_mix(theme->paper, theme->ink, 0.09);
+        return lens_rgb_mix(theme->paper, theme->ink, view->dark ? 0.14 : 0.1);
     case LENS_COLOR_GREY:
         return lens_rgb_mix(theme->paper, theme->ink, 0.48);
     case LENS_COLOR_INK:

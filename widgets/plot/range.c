@@ -29,19 +29,21 @@ static LensSpan mend(const LensAxis *axis, LensSpan span) {
     return (LensSpan){from, MAX(to, from + fabs(from) * FINEST_SHARE)};
 }
 
-static LensSpan pad(const LensAxis *axis, LensSpan span, double share) {
+static LensSpan pad(const LensAxis *axis, LensSpan span, double share, gboolean stops_at_zero) {
     if (lens_axis_is_log(axis)) {
         double factor = exp((log(span.to) - log(span.from)) * share);
         return (LensSpan){span.from / factor, MIN(span.to * factor, LARGEST)};
     }
     double margin = (span.to - span.from) * share;
-    return (LensSpan){span.from >= 0 ? MAX(span.from - margin, 0) : span.from - margin,
+    return (LensSpan){stops_at_zero && span.from >= 0 ? MAX(span.from - margin, 0)
+                                                      : span.from - margin,
                       span.to + margin};
 }
 
 static LensSpan fit(const LensAxis *axis, const LensView *view) {
     LensSpan span = {INFINITY, -INFINITY};
     double margin = 0;
+    gboolean stops_at_zero = axis->spec.from_zero;
     const GPtrArray *panels = axis->figure->panels;
     for (guint p = 0; p < panels->len; p++) {
         const LensPanel *panel = g_ptr_array_index(panels, p);
@@ -55,6 +57,7 @@ static LensSpan fit(const LensAxis *axis, const LensView *view) {
             for (guint e = 0; e < 2; e++)
                 if (can_show(axis, ends[e]))
                     span = (LensSpan){MIN(span.from, ends[e]), MAX(span.to, ends[e])};
+            stops_at_zero |= is_y;
             margin = MAX(margin, is_y ? Y_MARGIN : layer->x_margin);
         }
     }
@@ -62,7 +65,7 @@ static LensSpan fit(const LensAxis *axis, const LensView *view) {
         return lens_axis_is_log(axis) ? (LensSpan){1, 10} : (LensSpan){0, 1};
     if (axis->spec.from_zero && !lens_axis_is_log(axis))
         span = (LensSpan){MIN(span.from, 0), MAX(span.to, 0)};
-    return pad(axis, mend(axis, span), margin);
+    return pad(axis, mend(axis, span), margin, stops_at_zero);
 }
 
 /* `wish`, with the ends that it leaves open taken from `base`. */

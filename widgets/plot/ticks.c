@@ -76,9 +76,12 @@ static void choose_linear(LensTickSet *set, LensSpan range, guint most, gboolean
     }
     gboolean as_power = (largest >= 1e7 && step >= 1e5) || decimals > 6;
     double first = floor((range.from - origin) / step);
+    /* Data often starts just after zero, too little to see. */
+    double slack = (range.to - range.from) * 2e-4;
+    LensSpan reach = {range.from - slack, range.to + slack};
     for (guint i = 0; i <= most + 2; i++) {
         double value = (first + i) * step;
-        LensTick *tick = add_tick(set, range, origin + value);
+        LensTick *tick = add_tick(set, reach, origin + value);
         if (tick)
             write_number(tick->label, value, decimals, as_power);
     }

@@ -44,13 +44,13 @@ static void fit_ends(const LensFrame *frame, double *from, double *to, gboolean 
         *to -= lens_pen_hairline(frame);
 }
 
-static void gather(LensWalk *walk, LensBounds at, gsize first, gsize last) {
+static void gather(LensWalk *walk, const LensBounds *at, gsize first, gsize last) {
     Gathering *gathering = (Gathering *)walk;
     const LensFrame *frame = gathering->frame;
     const double *shade = gathering->self->boxes.shade;
     const LensBounds *window = &walk->window;
-    Shape shape = {{MAX(at.x0, window->x0), MIN(at.x1, window->x1), MAX(at.y0, window->y0),
-                    MIN(at.y1, window->y1)},
+    Shape shape = {{MAX(at->x0, window->x0), MIN(at->x1, window->x1), MAX(at->y0, window->y0),
+                    MIN(at->y1, window->y1)},
                    gathering->color,
                    first == last ? first : G_MAXSIZE};
     if (shade && isnan(shade[first]))
@@ -99,8 +99,8 @@ static void paint_shapes(const GArray *shapes, const LensFrame *frame, cairo_t *
     }
 }
 
-static void note_collision(LensWalk *walk, G_GNUC_UNUSED LensBounds at, G_GNUC_UNUSED gsize first,
-                           G_GNUC_UNUSED gsize last) {
+static void note_collision(LensWalk *walk, G_GNUC_UNUSED const LensBounds *at,
+                           G_GNUC_UNUSED gsize first, G_GNUC_UNUSED gsize last) {
     walk->window.x0 = INFINITY;
 }
 
@@ -109,7 +109,7 @@ static gboolean is_free(const Boxes *self, const LensFrame *frame, LensRect rect
     if (!lens_rect_contains(frame->area, rect.x, rect.y) ||
         !lens_rect_contains(frame->area, rect.x + rect.width, rect.y + rect.height))
         return FALSE;
-    LensWalk walk = {note_collision, lens_bounds_around(rect, -rect.height * 0.15), -1};
+    LensWalk walk = {note_collision, lens_bounds_around(rect, -rect.height * 0.15), -1, -1};
     for (guint i = 0; i < self->panel->layers->len && isfinite(walk.window.x0); i++) {
         const Boxes *other = g_ptr_array_index(self->panel->layers, i);
         if (other->layer.class->draw == boxes_draw && other->boxes.y1 &&
@@ -226,7 +226,10 @@ void lens_panel_add_boxes(LensPanel *panel, const LensSeries *series, const Lens
                     series,
                     {claim_low_end(bounds.x0, boxes->x1, boxes->n, items.log_x), bounds.x1},
                     {claim_low_end(bounds.y0, boxes->y1, boxes->n, items.log_y), bounds.y1}};
-    if (lens_axis_is_rows(panel->y) && !boxes->shade)
-        self->layer.x_margin = boxes->labels ? 0.08 : 0.02;
+    /* Room after the longest bar, for its label. */
+    LensSpan *x = &self->layer.x;
+    double room = boxes->labels ? 0.08 : 0.02;
+    if (lens_axis_is_rows(panel->y) && !boxes->shade && x->from < x->to)
+        x->to = items.log_x ? x->to * pow(x->to / x->from, room) : x->to + (x->to - x->from) * room;
     lens_panel_add_layer(panel, &self->layer);
 }

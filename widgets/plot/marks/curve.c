@@ -78,12 +78,12 @@ static void end_piece(Tracer *tracer) {
     g_array_append_val(tracer->curve, tracer->previous);
 }
 
-static void trace(LensWalk *walk, LensBounds at, gsize first, gsize last) {
+static void trace(LensWalk *walk, const LensBounds *at, gsize first, gsize last) {
     Tracer *tracer = (Tracer *)walk;
     const double *y = tracer->points->y;
     gboolean starts = lens_value_shows(y[first], tracer->y.is_log);
     gboolean ends = lens_value_shows(y[last], tracer->y.is_log);
-    double column = floor(at.x0 * tracer->pixels_per_unit);
+    double column = floor(at->x0 * tracer->pixels_per_unit);
     /* A gap narrower than a pixel cannot be seen. */
     gboolean same_column = tracer->open && column == tracer->column;
     if (!same_column && (first != tracer->next_item || !starts))
@@ -92,15 +92,15 @@ static void trace(LensWalk *walk, LensBounds at, gsize first, gsize last) {
         close_column(tracer);
         tracer->open = TRUE;
         tracer->column = column;
-        tracer->first =
-            (LensVertex){at.x0, starts && first != last ? lens_scale(&tracer->y, y[first]) : at.y0};
-        tracer->top = at.y0;
-        tracer->bottom = at.y1;
+        tracer->first = (LensVertex){
+            at->x0, starts && first != last ? lens_scale(&tracer->y, y[first]) : at->y0};
+        tracer->top = at->y0;
+        tracer->bottom = at->y1;
     }
-    tracer->top = MIN(tracer->top, at.y0);
-    tracer->bottom = MAX(tracer->bottom, at.y1);
+    tracer->top = MIN(tracer->top, at->y0);
+    tracer->bottom = MAX(tracer->bottom, at->y1);
     tracer->last =
-        (LensVertex){at.x1, ends && first != last ? lens_scale(&tracer->y, y[last]) : at.y1};
+        (LensVertex){at->x1, ends && first != last ? lens_scale(&tracer->y, y[last]) : at->y1};
     tracer->next_item = ends ? last + 1 : last;
 }
 
@@ -111,7 +111,7 @@ static void trace_point(Tracer *tracer, gsize item) {
         return;
     double x = lens_scale(&tracer->x, points->x[item]), y = lens_scale(&tracer->y, points->y[item]);
     if (x < tracer->walk.window.x0 || x > tracer->walk.window.x1)
-        trace(&tracer->walk, (LensBounds){x, x, y, y}, item, item);
+        trace(&tracer->walk, &(LensBounds){x, x, y, y}, item, item);
 }
 
 GArray *lens_curve_new(const LensPoints *points, const LensTree *tree, const LensFrame *frame) {

@@ -22,38 +22,50 @@ typedef struct {
     gsize columns;
     double cell;
     LensCanvas canvas; /* once there are too many */
+    int dot_px;
     LensRgb color;
 } Gathering;
 
-static void draw_dot(const Gathering *gathering, double x, double y) {
-    double radius = gathering->cell;
-    lens_canvas_fill(&gathering->canvas,
-                     (LensBounds){x - radius, x + radius, y - radius, y + radius},
-                     gathering->color);
+/* From here on, many points within a dot or two of each other are one blot. */
+static void switch_to_dots(Gathering *gathering) {
+    gathering->canvas = lens_canvas(gathering->frame, gathering->walk.window);
+    gathering->walk.grain_x = gathering->walk.grain_y = gathering->cell * 4;
+    for (guint i = 0; i < gathering->markers->len; i++) {
+        const Marker *marker = &g_array_index(gathering->markers, Marker, i);
+        lens_canvas_dot(&gathering->canvas, marker->x, marker->y, gathering->dot_px,
+                        gathering->color);
+    }
 }
 
-static void gather(LensWalk *walk, LensBounds at, gsize first, G_GNUC_UNUSED gsize last) {
+static void draw_dots(const Gathering *gathering, const LensBounds *at) {
+    double reach = gathering->cell / 2;
+    if (at->x1 - at->x0 < reach && at->y1 - at->y0 < reach)
+        lens_canvas_dot(&gathering->canvas, at->x0, at->y0, gathering->dot_px, gathering->color);
+    else
+        lens_canvas_fill(
+            &gathering->canvas,
+            (LensBounds){at->x0 - reach, at->x1 + reach, at->y0 - reach, at->y1 + reach},
+            gathering->color);
+}
+
+static void gather(LensWalk *walk, const LensBounds *at, gsize first, G_GNUC_UNUSED gsize last) {
     Gathering *gathering = (Gathering *)walk;
-    const LensBounds *window = &walk->window;
-    Marker marker = {CLAMP((at.x0 + at.x1) / 2, window->x0, window->x1),
-                     CLAMP((at.y0 + at.y1) / 2, window->y0, window->y1), first};
     if (gathering->canvas.surface) {
-        draw_dot(gathering, marker.x, marker.y);
+        draw_dots(gathering, at);
         return;
     }
+    const LensBounds *window = &walk->window;
+    Marker marker = {CLAMP((at->x0 + at->x1) / 2, window->x0, window->x1),
+                     CLAMP((at->y0 + at->y1) / 2, window->y0, window->y1), first};
+
     gsize cell = (gsize)((marker.y - window->y0) / gathering->cell) * gathering->columns +
                  (gsize)((marker.x - window->x0) / gathering->cell);
     if (gathering->taken[cell / 8] >> cell % 8 & 1)
         return;
     gathering->taken[cell / 8] |= 1 << cell % 8;
     g_array_append_val(gathering->markers, marker);
-    if (gathering->markers->len <= TOO_MANY_MARKERS)
-        return;
-    gathering->canvas = lens_canvas(gathering->frame, *window);
-    for (guint i = 0; i < gathering->markers->len; i++) {
-        const Marker *earlier = &g_array_index(gathering->markers, Marker, i);
-        draw_dot(gathering, earlier->x, earlier->y);
-    }
+    if (gathering->markers->len > TOO_MANY_MARKERS)
+        switch_to_dots(gathering);
 }
 
 static void draw_error_bars(const LensPoints *points, const LensFrame *frame, cairo_t *cr,
@@ -102,17 +114,19 @@ void lens_point_layer_draw_markers(const LensPointLayer *self, const LensFrame *
                                    cairo_t *cr) {
     double radius = lens_pen_marker_radius(frame);
     double cell = fmax(radius * 0.4, 1 / frame->pixels_per_unit);
+    double grain = self->points.error ? -1 : cell;
     LensBounds window = lens_bounds_around(frame->area, radius);
     gsize columns = (gsize)((window.x1 - window.x0) / cell) + 1;
     g_autofree guint8 *taken =
         g_malloc0(columns * ((gsize)((window.y1 - window.y0) / cell) + 1) / 8 + 1);
     g_autoptr(GArray) markers = g_array_new(FALSE, FALSE, sizeof(Marker));
-    Gathering gathering = {{gather, window, self->points.error ? -1 : cell, cell},
+    Gathering gathering = {{gather, window, grain, grain},
                            frame,
                            markers,
                            taken,
                            columns,
                            cell,
+                           .dot_px = (int)lround(2 * cell * frame->pixels_per_unit),
                            .color = lens_frame_get_color(frame, self->layer.series)};
     lens_tree_walk(self->tree, frame, &gathering.walk);
     if (gathering.canvas.surface) {

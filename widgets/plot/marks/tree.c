@@ -9,12 +9,13 @@ enum {
 
 typedef struct {
     LensBounds bounds; /* x0 > x1 if it has nothing to show */
-    double highest_y0, lowest_y1;
+    LensBounds common; /* what its items share along each axis; reversed if nothing */
 } Node;
 
 struct LensTree {
     LensItems items;
-    guint32 *order; /* or NULL */
+    guint32 *order; /* the item in each slot, or NULL */
+    double *copies; /* the points in that order, for walks to read in sequence */
     Node *levels[MAX_LEVELS];
     gsize counts[MAX_LEVELS];
     guint n_levels;
@@ -25,7 +26,8 @@ typedef struct {
     LensScaler x, y;
 } Descent;
 
-static const Node empty_node = {{INFINITY, -INFINITY, INFINITY, -INFINITY}, -INFINITY, INFINITY};
+static const Node empty_node = {{INFINITY, -INFINITY, INFINITY, -INFINITY},
+                                {-INFINITY, INFINITY, -INFINITY, INFINITY}};
 
 /* A bar that starts at zero on a logarithmic axis starts at that axis's low end. */
 static inline gboolean get_ends(const double *lows, const double *highs, gsize i, gboolean is_log,
@@ -54,16 +56,18 @@ static inline void merge(Node *node, Node other) {
     node->bounds.x1 = MAX(node->bounds.x1, other.bounds.x1);
     node->bounds.y0 = MIN(node->bounds.y0, other.bounds.y0);
     node->bounds.y1 = MAX(node->bounds.y1, other.bounds.y1);
-    node->highest_y0 = MAX(node->highest_y0, other.highest_y0);
-    node->lowest_y1 = MIN(node->lowest_y1, other.lowest_y1);
+    node->common.x0 = MAX(node->common.x0, other.common.x0);
+    node->common.x1 = MIN(node->common.x1, other.common.x1);
+    node->common.y0 = MAX(node->common.y0, other.common.y0);
+    node->common.y1 = MIN(node->common.y1, other.common.y1);
 }
 
 static Node summarize(const LensTree *tree, gsize first, gsize end) {
     Node node = empty_node;
     for (gsize slot = first; slot < end; slot++) {
         LensBounds bounds;
-        if (get_item(&tree->items, item_at(tree, slot), &bounds))
-            merge(&node, (Node){bounds, bounds.y0, bounds.y1});
+        if (get_item(&tree->items, slot, &bounds))
+            merge(&node, (Node){bounds, bounds});
     }
     return node;
 }
@@ -112,11 +116,23 @@ static guint32 *order_new(const LensTree *tree) {
     return g_steal_pointer(&keys);
 }
 
+static void reorder_points(LensTree *tree) {
+    LensItems *items = &tree->items;
+    tree->order = order_new(tree);
+    double *x = tree->copies = g_new(double, 2 * items->n), *y = x + items->n;
+    for (gsize slot = 0; slot < items->n; slot++) {
+        x[slot] = items->x0[tree->order[slot]];
+        y[slot] = items->y0[tree->order[slot]];
+    }
+    items->x0 = items->x1 = x;
+    items->y0 = items->y1 = y;
+}
+
 LensTree *lens_tree_new(const LensItems *items, gboolean reorder) {
     LensTree *tree = g_new0(LensTree, 1);
     tree->items = *items;
     if (reorder && items->n > FEW_POINTS && items->n < G_MAXUINT32)
-        tree->order = order_new(tree);
+        reorder_points(tree);
     gsize count = items->n > 0 ? ((items->n - 1) >> LEAF_BITS) + 1 : 1;
     for (guint level = 0;; level++, count = ((count - 1) >> FAN_BITS) + 1) {
         Node *nodes = tree->levels[level] = g_new(Node, count);
@@ -136,6 +152,7 @@ void lens_tree_free(LensTree *tree) {
     for (guint level = 0; level < tree->n_levels; level++)
         g_free(tree->levels[level]);
     g_free(tree->order);
+    g_free(tree->copies);
     g_free(tree);
 }
 
@@ -155,6 +172,32 @@ static inline gboolean overlap(LensBounds a, LensBounds b) {
     return a.x0 <= b.x1 && a.x1 >= b.x0 && a.y0 <= b.y1 && a.y1 >= b.y0;
 }
 
+static gboolean is_grain(const LensWalk *walk, const Node *node, LensBounds at) {
+    gboolean narrow = at.x1 - at.x0 <= walk->grain_x, flat = at.y1 - at.y0 <= walk->grain_y;
+    return (narrow && (flat || node->common.y0 <= node->common.y1)) ||
+           (flat && node->common.x0 <= node->common.x1);
+}
+
+static void walk_leaf(const Descent *descent, LensWalk *walk, gsize first, gsize end) {
+    const LensTree *tree = descent->tree;
+    const LensItems *items = &tree->items;
+    gboolean points = items->x0 && items->y0 && items->x0 == items->x1 && items->y0 == items->y1;
+    for (gsize slot = first; slot < end; slot++) {
+        LensBounds at;
+        if (points && lens_value_shows(items->x0[slot], items->log_x) &&
+            lens_value_shows(items->y0[slot], items->log_y)) {
+            at.x0 = at.x1 = lens_scale(&descent->x, items->x0[slot]);
+            at.y0 = at.y1 = lens_scale(&descent->y, items->y0[slot]);
+        } else if (get_item(items, slot, &at)) {
+            at = locate(descent, at);
+        } else {
+            continue;
+        }
+        if (overlap(at, walk->window))
+            walk->visit(walk, &at, item_at(tree, slot), item_at(tree, slot));
+    }
+}
+
 static void walk_node(const Descent *descent, LensWalk *walk, guint level, gsize index) {
     const LensTree *tree = descent->tree;
     const Node *node = &tree->levels[level][index];
@@ -165,22 +208,14 @@ static void walk_node(const Descent *descent, LensWalk *walk, guint level, gsize
         return;
     guint bits = LEAF_BITS + FAN_BITS * level;
     gsize first = index << bits, end = MIN((index + 1) << bits, tree->items.n);
-    if (at.x1 - at.x0 <= walk->grain_x &&
-        (at.y1 - at.y0 <= walk->grain_y || node->highest_y0 <= node->lowest_y1)) {
-        walk->visit(walk, at, item_at(tree, first), item_at(tree, tree->order ? first : end - 1));
+    if (is_grain(walk, node, at)) {
+        walk->visit(walk, &at, item_at(tree, first), item_at(tree, tree->order ? first : end - 1));
     } else if (level > 0) {
         for (gsize i = index << FAN_BITS; i < MIN((index + 1) << FAN_BITS, tree->counts[level - 1]);
              i++)
             walk_node(descent, walk, level - 1, i);
     } else {
-        for (gsize slot = first; slot < end; slot++) {
-            gsize item = item_at(tree, slot);
-            if (!get_item(&tree->items, item, &at))
-                continue;
-            at = locate(descent, at);
-            if (overlap(at, walk->window))
-                walk->visit(walk, at, item, item);
-        }
+        walk_leaf(descent, walk, first, end);
     }
 }
 
@@ -196,14 +231,14 @@ typedef struct {
     gboolean found;
 } Search;
 
-static void consider(LensWalk *walk, LensBounds at, gsize first, G_GNUC_UNUSED gsize last) {
+static void consider(LensWalk *walk, const LensBounds *at, gsize first, G_GNUC_UNUSED gsize last) {
     Search *search = (Search *)walk;
-    double dx = fmax(fmax(at.x0 - search->x, search->x - at.x1), 0);
-    double dy = fmax(fmax(at.y0 - search->y, search->y - at.y1), 0);
+    double dx = fmax(fmax(at->x0 - search->x, search->x - at->x1), 0);
+    double dy = fmax(fmax(at->y0 - search->y, search->y - at->y1), 0);
     double distance = sqrt(dx * dx + dy * dy);
     if (distance >= search->nearest->distance)
         return;
-    *search->nearest = (LensNearest){first, distance, at};
+    *search->nearest = (LensNearest){first, distance, *at};
     search->found = TRUE;
     /* Only what is nearer still matters; nothing is nearer than a direct hit. */
     walk->window =
@@ -212,7 +247,8 @@ static void consider(LensWalk *walk, LensBounds at, gsize first, G_GNUC_UNUSED g
 
 gboolean lens_tree_find(const LensTree *tree, const LensFrame *frame, double x, double y,
                         double reach, LensNearest *nearest) {
-    Search search = {{consider, lens_bounds_around((LensRect){x, y}, reach), -1}, x, y, nearest};
+    Search search = {
+        {consider, lens_bounds_around((LensRect){x, y}, reach), -1, -1}, x, y, nearest};
     nearest->distance = reach;
     lens_tree_walk(tree, frame, &search.walk);
     return search.found;

@@ -1,5 +1,5 @@
 /* A tree of bounding boxes over points or rectangles, so that drawing can stop at a group that is
- * smaller than a pixel, and hovering can pass over what is far away. It takes 4 bytes an item. */
+ * smaller than a pixel, and hovering can pass over what is far away. It takes 5 bytes an item. */
 #pragma once
 
 #include "widgets/plot/scaler.h"
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct LensTree LensTree;
 
-/* With `reorder`, near points are grouped whatever their order, for 4 more bytes each. */
+/* With `reorder`, near points are grouped whatever their order, for 20 more bytes each. */
 LensTree *lens_tree_new(const LensItems *items, gboolean reorder);
 void lens_tree_free(LensTree *tree);
 
@@ -30,14 +30,13 @@ typedef struct LensWalk LensWalk;
 struct LensWalk {
     /* Items `first` to `last`, both included, cover these positions. In a reordered tree they
      * name only one item of the group. */
-    void (*visit)(LensWalk *walk, LensBounds at, gsize first, gsize last);
-    LensBounds window; /* what lies outside is passed over */
-    double grain_x;    /* a group this narrow is visited as one, if it is solid or */
-    double grain_y;    /* this flat */
+    void (*visit)(LensWalk *walk, const LensBounds *at, gsize first, gsize last);
+    LensBounds window;       /* what lies outside is passed over */
+    double grain_x, grain_y; /* how small a group is visited as one; negative for never */
 };
 
-/* Visits in the tree's order, leaving out what cannot be shown. A group is solid if its items
- * have a y in common. */
+/* Visits in the tree's order, leaving out what cannot be shown. A group may exceed the grain along
+ * one axis if its items overlap along it, as bars do. */
 void lens_tree_walk(const LensTree *tree, const LensFrame *frame, LensWalk *walk);
 
 typedef struct {
