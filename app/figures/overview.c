@@ -74,6 +74,7 @@ static void add_shares(const GPtrArray *levels, const LensGrid *grid, const guin
 LensFigure *lens_overview_new(const LensTrace *trace) {
     LensFigure *figure = lens_figure_new(_("Overview"));
     lens_figure_set_bare(figure);
+lens_reserve_state_colors(figure, trace);
     LensSpan span = {lens_trace_to_unit(trace, trace->span.start),
                      lens_trace_to_unit(trace, trace->span.end)};
     LensAxisSpec x = {.label = _("Time"),

@@ -10,3 +10,7 @@ LensSeriesSpec lens_state_series_spec(const LensTrace *trace, guint32 state);
 
 /* The same for a task type, or any state known only by its name and class. */
 LensSeriesSpec lens_class_series_spec(const char *name, LensStateClass class);
+
+/* Which colour a name gets depends on the others in its figure, since no two may be alike. Call
+ * this before adding any series, and every figure of the trace settles that in the same way. */
+void lens_reserve_state_colors(LensFigure *figure, const LensTrace *trace);

@@ -5,7 +5,7 @@
 #define BLOCK_ARROWS 256
 #define MAX_EXAMINED 32768
 #define MAX_DRAWN 400
-#define MAX_INK_WIDTHS 14 /* the summed length of what is drawn, in panel widths */
+#define MAX_INK_WIDTHS 20 /* the summed length of what is drawn, in panel widths */
 #define HIT_UNITS 1.4
 
 typedef struct {
@@ -65,10 +65,12 @@ static gboolean locate(const LensArrow *arrow, const LensFrame *frame, Line *lin
     if ((arrow->from_row + 1.0 < rows.from || arrow->from_row > rows.to) &&
         (arrow->to_row + 1.0 < rows.from || arrow->to_row > rows.to))
         return FALSE;
-    double x = lens_mapping_to_position(&frame->x, arrow->from_x);
-    double y = lens_mapping_to_position(&frame->y, arrow->from_row + 0.5);
+    /* Along one row, it keeps clear of the names. */
+double inset = arrow->from_row == arrow->to_row ? 0.75 : 0.5;
+double x = lens_mapping_to_position(&frame->x, arrow->from_x);
+    double y = lens_mapping_to_position(&frame->y, arrow->from_row + inset);
     double dx = lens_mapping_to_position(&frame->x, arrow->to_x) - x;
-    double dy = lens_mapping_to_position(&frame->y, arrow->to_row + 0.5) - y;
+    double dy = lens_mapping_to_position(&frame->y, arrow->to_row + inset) - y;
     double enter = 0, leave = 1;
     clip_axis(x, dx, frame->area.x - 1, frame->area.x + frame->area.width + 1, &enter, &leave);
     clip_axis(y, dy, frame->area.y - 1, frame->area.y + frame->area.height + 1, &enter, &leave);

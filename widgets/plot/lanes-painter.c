@@ -129,8 +129,7 @@ static void choose_pens(Painter *painter, const LensTrack *track) {
         pen->rgb = dimmed ? scene->inks[i].dim_rgb : scene->inks[i].rgb;
         if (scene->inks[i].hidden)
             pen->least = -1;
-        else if (dimmed)
-            pen->least = 0;
+        else if (dimmed) pen->least = 0; else if (track->instants) pen->least = height;
         else if (style->highlighted || track->undimmed || (rare && !style->minor))
             pen->least = (height + 1) / 2;
         else if (rare)
@@ -234,44 +233,13 @@ static void paint_seam(const Painter *painter, const LensTrack *track, const Len
          lens_rgb_mix(painter->pens[style].rgb, scene->frame->theme->paper, 0.5));
 }
 
-/* Triangles that point down from the top of the band, the rarest kind winning where they crowd. */
-static void paint_markers(const Painter *painter) {
-    const LensLaneScene *scene = painter->scene;
-    int size = (int)lround(0.4 * scene->frame->font_size * scene->frame->pixels_per_unit);
-    size = MIN(size, painter->band.bottom - painter->band.top);
-    const Pen *previous = NULL;
-    int free_from = 0;
-    for (guint i = 0; i < painter->columns->n_stretches; i++) {
-        const LensStretch *stretch = &painter->columns->stretches[i];
-        const Pen *pen = NULL;
-        for (guint k = 0; k < stretch->n_parts; k++) {
-            const Pen *other =
-                &painter->pens[painter->columns->parts[stretch->first_part + k].group];
-            if (other->least >= 0 && (!pen || other->n_columns < pen->n_columns))
-                pen = other;
-        }
-        if (!pen || (stretch->column < free_from && pen->n_columns >= previous->n_columns))
-            continue;
-        for (int y = 0; y < size; y++) {
-            int half = (size - y) * 2 / 3, left = MAX(stretch->column - half, 0);
-            fill(painter, left, MIN(stretch->column + half + 1, scene->width) - left,
-                 painter->band.top + y, painter->band.top + y + 1, pen->rgb);
-        }
-        previous = pen;
-        free_from = stretch->column + size;
-    }
-}
-
 static void paint_track(Painter *painter, guint index, GArray *wide) {
     const LensLaneScene *scene = painter->scene;
     const LensTrack *track = &scene->lanes->tracks[index];
     lens_lane_columns_sample(painter->columns, track->intervals, scene->lanes->style_of,
                              scene->lanes->n_styles);
     choose_pens(painter, track);
-    if (track->instants) {
-        paint_markers(painter);
-        return;
-    }
+    
     int height = painter->band.bottom - painter->band.top;
     double font_pixels = scene->frame->font_size * scene->frame->pixels_per_unit;
     int row_top = lens_lane_scene_locate_row(scene, track->row);

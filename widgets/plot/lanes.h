@@ -17,7 +17,7 @@ typedef struct {
     gboolean dimmed;   /* all of it, whatever its styles say */
     gboolean undimmed; /* none of it */
     gboolean outlined; /* each interval gets a frame */
-    gboolean instants; /* its intervals are points in time, drawn as markers */
+    gboolean instants; /* its intervals are points in time, drawn at its full height */
     guint32 id;        /* for the owner */
 } LensTrack;
 

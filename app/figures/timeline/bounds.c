@@ -65,16 +65,17 @@ static gboolean shows_path(const LensTimeline *timeline, const LensTimelineBound
 }
 
 void lens_timeline_pick_bounds(LensTimeline *timeline, const LensTimelineBounds *bounds) {
-    if (shows_path(timeline, bounds))
+    if (shows_path(timeline, bounds)) {
+        timeline->dims_all = TRUE;
         lens_timeline_pick_tasks(timeline, bounds->path, FALSE);
-    if (bounds->outliers && bounds->outliers->len == 0)
-        lens_figure_add_note(timeline->figure, _("No task is an outlier."));
-    if (!bounds->outliers || bounds->outliers->len == 0)
+    }
+    if (!bounds->outliers)
         return;
-    lens_timeline_pick_tasks(timeline, bounds->outliers, FALSE);
-    lens_timeline_mark_tasks(timeline, bounds->outliers,
-                             lens_timeline_add_instant_style(timeline, LENS_INSTANT_OUTLIER,
-                                                             _("Outliers"), LENS_COLOR_INK));
+    guint n = bounds->outliers->len;
+    g_autofree char *note = g_strdup_printf(ngettext("%u task is an outlier, and is framed.", "%u tasks are outliers, and are framed.", n), n);
+    lens_figure_add_note(timeline->figure, n > 0 ? note : _("No task is an outlier."));
+    timeline->dims_all |= n > 0;
+    lens_timeline_pick_tasks(timeline, bounds->outliers, TRUE);
 }
 
 /* A line where the run would end if it took only `ticks`. */
@@ -92,7 +93,7 @@ static void add_rule(LensTimeline *timeline, const char *name, LensColor color, 
     *at =
         lens_trace_to_unit(timeline->trace, start) + ticks * lens_trace_to_unit(timeline->trace, 1);
     lens_panel_add_rules(timeline->panel, lens_figure_add_series(timeline->figure, &spec),
-                         &(LensRules){.at = at, .n = 1, .labels = &name});
+                         &(LensRules){.at = at, .n = 1});
 }
 
 void lens_timeline_draw_bounds(LensTimeline *timeline, const LensTimelineBounds *bounds) {

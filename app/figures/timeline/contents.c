@@ -119,8 +119,11 @@ static gboolean show_containers(LensTimeline *timeline, const guint8 *passing,
     }
     show_ends(timeline, passing);
     gboolean any = FALSE;
-    for (guint i = 0; i < trace->containers->len; i++) {
-        timeline->nodes[i].shown |= everything && i > 0 && passing[i];
+g_autofree guint8 *is_parent = g_new0(guint8, trace->containers->len);
+for (guint i = trace->containers->len; i-- > 0;) {
+if (i > 0) {
+is_parent[lens_trace_container(trace, i)->parent] = TRUE;
+timeline->nodes[i].shown |= everything && passing[i] && !is_parent[i]; }
         any |= timeline->nodes[i].shown;
     }
     return any;

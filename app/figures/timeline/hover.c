@@ -124,22 +124,19 @@ void lens_timeline_describe(const LensLanes *lanes, const LensFrame *frame, cons
     const LensTimelineBars *bars = (const LensTimelineBars *)lanes;
     const LensTrace *trace = bars->trace;
     LensTimeRange times = {track->intervals->start[interval], track->intervals->end[interval]};
-    if (track->id == LENS_NONE) {
+    if (track->instants) {
         describe_events(bars, track->row, times.start, hit);
         return;
     }
     const LensLane *lane = lens_trace_lane(trace, track->id);
     const LensContainer *container = lens_trace_container(trace, lane->container);
     const LensState *state =
-        track->instants ? NULL : lens_trace_state(trace, track->intervals->state[interval]);
+         lens_trace_state(trace, track->intervals->state[interval]);
     guint32 task = LENS_NONE;
-    if (container->role == LENS_ROLE_WORKER && (!state || state->class == LENS_CLASS_TASK))
+    if (container->role == LENS_ROLE_WORKER && state->class == LENS_CLASS_TASK)
         task = find_task(trace, container->worker, times);
-    if (!state && task != LENS_NONE)
-        times =
-            (LensTimeRange){lens_trace_task(trace, task)->start, lens_trace_task(trace, task)->end};
 
-    GString *text = g_string_new(state ? lens_trace_name(trace, state->name) : _("Outlier"));
+    GString *text = g_string_new(lens_trace_name(trace, state->name));
     add_container(text, _("Lane"), trace, lane->container);
     if (task == LENS_NONE)
         add_name(text, _("Type"), trace, lane->type);

@@ -16,12 +16,11 @@ void lens_timeline_add_events(LensTimeline *timeline) {
         if (row == LENS_NONE)
             continue;
         if (state == LENS_NONE)
-            state = lens_timeline_add_instant_style(timeline, LENS_INSTANT_EVENT, _("Events"),
-                                                    LENS_COLOR_INK);
+            state = lens_timeline_add_event_style(timeline);
         if (!in_row[row])
             in_row[row] = lens_timeline_add_own_track(
                 timeline,
-                (LensTrack){.row = row, .bottom = 0.5F, .instants = TRUE, .id = LENS_NONE});
+                (LensTrack){.row = row, .bottom = 0.4F, .instants = TRUE});
         lens_intervals_append(in_row[row], event->time, event->time, state);
     }
 }
@@ -44,25 +43,27 @@ LensPoints lens_timeline_make_steps(LensTimeline *timeline, const LensVariable *
 /* Variables of one type share a series and a scale, so that their rows can be compared. */
 typedef struct {
     LensSpan values;
-    const LensSeries *series;
+guint number;
+const LensSeries *series;
 } VariableType;
 
 static VariableType *find_type(GHashTable *types, const LensVariable *variable) {
     VariableType *type = g_hash_table_lookup(types, GUINT_TO_POINTER(variable->type));
     if (!type) {
         type = g_new0(VariableType, 1);
+type->number = g_hash_table_size(types);
         g_hash_table_insert(types, GUINT_TO_POINTER(variable->type), type);
     }
     return type;
 }
 
-static const LensSeries *add_variable_series(LensTimeline *timeline, guint32 name,
-                                             LensSpan values) {
+static const LensSeries *add_variable_series(LensTimeline *timeline, guint32 name, LensSpan values, guint number) {
+static const LensColor colors[] = {LENS_COLOR_BLUE, LENS_COLOR_RED, LENS_COLOR_GREEN, LENS_COLOR_PURPLE, LENS_COLOR_ORANGE, LENS_COLOR_SKY};
     g_autofree char *note = g_strdup_printf(_("%.4g to %.4g"), values.from, values.to);
     LensSeriesSpec spec = {.name = lens_trace_name(timeline->trace, name),
                            .note = note,
                            .glyph = LENS_GLYPH_LINE,
-                           .color = LENS_COLOR_NAMED};
+                           .color = colors[number % G_N_ELEMENTS(colors)]};
     return lens_figure_add_series(timeline->figure, &spec);
 }
 
@@ -87,7 +88,7 @@ void lens_timeline_add_variables(LensTimeline *timeline) {
         const LensVariable *variable = lens_trace_variable(timeline->trace, index);
         VariableType *type = find_type(types, variable);
         if (!type->series)
-            type->series = add_variable_series(timeline, variable->type, type->values);
+            type->series = add_variable_series(timeline, variable->type, type->values, type->number);
         LensPoints steps = lens_timeline_make_steps(timeline, variable);
         steps.filled = TRUE;
         steps.in_row = (LensInRow){row, type->values};

@@ -194,14 +194,29 @@ static void add_folded(const Tree *tree, guint32 top) {
     }
 }
 
-static char *label_dup(const Tree *tree, guint32 index) {
+static gboolean is_rank_row(const Tree *tree, guint32 container) {
+    return tree->timeline->workers_only && lens_trace_container(tree->trace, container)->role == LENS_ROLE_PROGRAM;
+}
+
+/* A rank's MPI thread is a thin bar in its row, behind its workers in importance. */
+static void add_mpi_thread(const Tree *tree, guint32 lane) {
+    GArray *tracks = tree->timeline->bars->tracks;
+    guint first = tracks->len;
+    g_array_append_val(tree->timeline->lanes, lane);
+    add_inset_levels(tree, lane, MIN(lens_trace_lane(tree->trace, lane)->n_levels, MAX_WORKER_LEVELS));
+    for (guint i = first; i < tracks->len; i++) {
+        g_array_index(tracks, LensTrack, i).top = 0.35F;
+        g_array_index(tracks, LensTrack, i).bottom = 0.65F;
+    }
+}
+
+static char *label_dup(const Tree *tree, guint32 index, gboolean is_folded) {
     const LensTrace *trace = tree->trace;
     const LensContainer *container = lens_trace_container(trace, index);
     guint32 lane = tree->timeline->nodes[index].first_lane;
-    if (tree->timeline->workers_only && container->role == LENS_ROLE_PROGRAM)
-        return g_strdup_printf(lane == LENS_NONE ? _("Rank %d") : _("Rank %d, MPI"),
-                               container->rank);
-    if (lane != LENS_NONE && tree->timeline->next_lane[lane] != LENS_NONE)
+    if (is_rank_row(tree, index))
+        return g_strdup_printf(_("Rank %d"), container->rank);
+    if (!is_folded && lane != LENS_NONE && tree->timeline->next_lane[lane] != LENS_NONE)
         return g_strdup_printf("%s: %s", container_name(trace, index),
                                lens_trace_name(trace, lens_trace_lane(trace, lane)->type));
     return g_strdup(container_name(trace, index));
@@ -230,21 +245,20 @@ static gboolean add_container(const Tree *tree, guint32 container, guint depth) 
     if (add_lone_variable(tree, container, depth))
         return TRUE;
     guint32 lane = node->first_lane;
-    LensTimelineRow *row = add_row(tree, label_dup(tree, container), depth, mean_busy(node));
+    LensTimelineRow *row = add_row(tree, label_dup(tree, container, FALSE), depth, mean_busy(node));
     gboolean has_more =
         tree->first_child[container] != LENS_NONE || node->first_variable != LENS_NONE ||
         (lane != LENS_NONE && (timeline->next_lane[lane] != LENS_NONE || is_deep(tree, lane)));
     if (has_more && make_foldable(tree, row, key_dup(tree, container))) {
         g_free(row->label);
-        row->label =
-            timeline->workers_only && tree->first_child[container] != LENS_NONE
-                ? g_strdup_printf(_("Rank %d"), lens_trace_container(trace, container)->rank)
-                : g_strdup(container_name(trace, container));
+        row->label = label_dup(tree, container, TRUE);
         add_folded(tree, container);
         return FALSE;
     }
-    for (; lane != LENS_NONE; lane = timeline->next_lane[lane]) {
-        const char *type = lens_trace_name(trace, lens_trace_lane(trace, lane)->type);
+    if (lane != LENS_NONE && is_rank_row(tree, container)) {
+ add_mpi_thread(tree, lane);
+ return TRUE; }
+for (; lane != LENS_NONE; lane = timeline->next_lane[lane]) { const char *type = lens_trace_name(trace, lens_trace_lane(trace, lane)->type);
         if (lane == node->first_lane)
             row->busy = lens_share_of(timeline->busy_of_lane[lane], timeline->range);
         else

@@ -78,11 +78,7 @@ static void pick_lasting(LensTimeline *timeline) {
 void lens_timeline_pick_matches(LensTimeline *timeline) {
     if (limits_durations(timeline))
         pick_lasting(timeline);
-    if (timeline->found_tasks->len == 0)
-        return;
-    gboolean dims_all = timeline->dims_all;
     lens_timeline_pick_tasks(timeline, timeline->found_tasks, TRUE);
-    timeline->dims_all = dims_all;
 }
 
 /* Matches are ordered by their start, then their end. Those with equal times are one step. */

@@ -121,7 +121,8 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     guint n_states = timeline->trace->states->len;
     g_autofree Look **look_of = g_new(Look *, n_states);
     g_autoptr(GPtrArray) looks = looks_new(timeline, look_of);
-    g_ptr_array_sort(looks, compare_for_legend);
+    lens_reserve_state_colors(timeline->figure, timeline->trace);
+g_ptr_array_sort(looks, compare_for_legend);
     for (guint i = 0; i < looks->len; i++)
         add_series(timeline, g_ptr_array_index(looks, i));
     g_ptr_array_sort(looks, compare_for_stacking);
@@ -133,7 +134,7 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     bars->first_spare = looks->len;
     if (looks->len == MAX_NAMED_STYLES)
         add_spare_styles(timeline);
-    bars->style_of = g_new0(guint16, (gsize)n_states + LENS_N_INSTANTS);
+    bars->style_of = g_new0(guint16, (gsize)n_states + 1);
     for (guint i = 0; i < n_states; i++) {
         guint spare = is_wanted(timeline, i)
                           ? N_SPARE_STYLES
@@ -142,10 +143,9 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     }
 }
 
-guint32 lens_timeline_add_instant_style(LensTimeline *timeline, LensInstant kind, const char *name,
-                                        LensColor color) {
-    LensSeriesSpec spec = {.name = name, .glyph = LENS_GLYPH_MARKER, .color = color};
-    guint32 state = timeline->trace->states->len + kind;
+guint32 lens_timeline_add_event_style(LensTimeline *timeline) {
+    LensSeriesSpec spec = {.name = _("Events"), .glyph = LENS_GLYPH_RULE, .color = LENS_COLOR_INK};
+    guint32 state = timeline->trace->states->len;
     timeline->bars->style_of[state] =
         add_style(timeline, lens_figure_add_series(timeline->figure, &spec), FALSE, FALSE);
     return state;

@@ -85,7 +85,10 @@ gboolean lens_timeline_choose_task(LensTimeline *timeline, GError **error) {
     if (trace->n_ranks > 1 && !strchr(job, '_'))
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("In an MPI run a job id starts with its rank, as in 0_%s."), job);
-    timeline->chosen_task = timeline->bars->chosen_task = g_array_index(entries, guint32, 0);
+    /* A job may have further entries, which only carry dependencies. */
+    guint own = 0;
+    while (own + 1 < entries->len && !ran(trace, g_array_index(entries, guint32, own))) own++;
+    timeline->chosen_task = timeline->bars->chosen_task = g_array_index(entries, guint32, own);
     add_neighbours(timeline, entries, FALSE);
     add_neighbours(timeline, entries, TRUE);
     if (!ran(trace, timeline->chosen_task))
@@ -127,9 +130,7 @@ static int compare_places(gconstpointer a, gconstpointer b, gpointer trace) {
     return (left->start > right->start) - (left->start < right->start);
 }
 
-/* Repeats the tasks over their lanes: as bars, or as markers if `marker` is a state. */
-static void overlay(LensTimeline *timeline, const GArray *tasks, gboolean outlined,
-                    guint32 marker) {
+void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gboolean outlined) {
     g_autoptr(GArray) sorted = g_array_copy((GArray *)tasks);
     g_array_sort_with_data(sorted, compare_places, (gpointer)timeline->trace);
     LensIntervals *intervals = NULL;
@@ -142,27 +143,15 @@ static void overlay(LensTimeline *timeline, const GArray *tasks, gboolean outlin
         if (!intervals || task->worker != worker) {
             LensTrack like = g_array_index(timeline->bars->tracks, LensTrack, track);
             like.outlined = outlined;
-            like.instants = marker != LENS_NONE;
+            
             intervals = lens_timeline_add_own_track(timeline, like);
             worker = task->worker;
         }
-        LensTime middle = task->start + (task->end - task->start) / 2;
-        LensTimeRange times = marker != LENS_NONE ? (LensTimeRange){middle, middle}
-                                                  : (LensTimeRange){task->start, task->end};
-        guint32 state = marker != LENS_NONE ? marker : find_state(timeline->trace, task);
+        guint32 state = find_state(timeline->trace, task);
         if (state != LENS_NONE &&
-            (intervals->count == 0 || times.start >= intervals->end[intervals->count - 1]))
-            lens_intervals_append(intervals, times.start, times.end, state);
+            (intervals->count == 0 || task->start >= intervals->end[intervals->count - 1]))
+            lens_intervals_append(intervals, task->start, task->end, state);
     }
-}
-
-void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gboolean outlined) {
-    timeline->dims_all = TRUE;
-    overlay(timeline, tasks, outlined, LENS_NONE);
-}
-
-void lens_timeline_mark_tasks(LensTimeline *timeline, const GArray *tasks, guint32 state) {
-    overlay(timeline, tasks, FALSE, state);
 }
 
 void lens_timeline_pick_chosen_task(LensTimeline *timeline) {
@@ -174,7 +163,8 @@ void lens_timeline_pick_chosen_task(LensTimeline *timeline) {
         g_array_append_vals(
             neighbours, edge->before == timeline->chosen_task ? &edge->after : &edge->before, 1);
     }
-    lens_timeline_pick_tasks(timeline, neighbours, FALSE);
+    timeline->dims_all = TRUE;
+lens_timeline_pick_tasks(timeline, neighbours, FALSE);
     g_autoptr(GArray) entries =
         lens_timeline_find_job(timeline->trace, lens_params_get(timeline->params, "task"));
     lens_timeline_pick_tasks(timeline, entries, TRUE);

@@ -86,7 +86,9 @@ static void draw(LensTimeline *timeline, const LensTimelineBounds *bounds) {
     g_autofree char *title =
         g_strdup_printf(_("Timeline of %s"), lens_request_get_run(timeline->request, 0)->name);
     timeline->figure = timeline->result->figure = lens_figure_new(title);
-    timeline->x = add_time_axis(timeline);
+    if (timeline->lanes->len > 0)
+ lens_figure_add_note(timeline->figure, timeline->workers_only ? _("At the right, the share of the time in view that was spent in tasks.") : _("At the right, the share of the time in view that each lane was busy."));
+timeline->x = add_time_axis(timeline);
     /* A few lanes are drawn taller than many, and very many leave room for the panels. */
     guint n_rows = timeline->rows->len;
     double lane_rows = CLAMP(n_rows, MIN(2.0 * n_rows + 2, 14), 36);

@@ -21,13 +21,6 @@ typedef enum {
     LENS_SORT_TRACE,
 } LensLaneOrder;
 
-/* The kinds of marker. Each has a state of its own, numbered after the trace's. */
-typedef enum {
-    LENS_INSTANT_EVENT,
-    LENS_INSTANT_OUTLIER,
-    LENS_N_INSTANTS,
-} LensInstant;
-
 /* A container, with the lanes and variables of it that are shown. */
 typedef struct {
     guint32 first_lane, first_variable; /* lists, through next_lane and next_variable */
@@ -52,7 +45,7 @@ typedef struct {
     const LensTrace *trace;
     GArray *tracks;    /* LensTrack */
     GArray *styles;    /* LensLaneStyle */
-    guint16 *style_of; /* for each state, and after them each LensInstant */
+    guint16 *style_of; /* for each state, and after them for events */
     guint first_spare; /* styles from this one on stand for several names */
     GPtrArray *owned;  /* LensIntervals that the trace does not hold */
     guint32 *row_of;   /* each container's, if there are events */
@@ -131,16 +124,13 @@ void lens_timeline_add_steps(LensTimeline *timeline);
 
 /* styles.c: a series and a legend entry for each state. */
 void lens_timeline_add_styles(LensTimeline *timeline);
-/* Returns the state that stands for this kind of marker. */
-guint32 lens_timeline_add_instant_style(LensTimeline *timeline, LensInstant kind, const char *name,
-                                        LensColor color);
+/* Returns the state that stands for events, which is one past those of the trace. */
+guint32 lens_timeline_add_event_style(LensTimeline *timeline);
 /* "41 %", with more digits for a small share. */
 char *lens_timeline_share_dup(double share);
 
-/* tasks.c: keeps the colour of these tasks, given as guint32, and dims everything else. */
+/* tasks.c: keeps the colour of these tasks, given as guint32, when the lanes are dimmed. */
 void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gboolean outlined);
-/* Puts a marker on each of these tasks. */
-void lens_timeline_mark_tasks(LensTimeline *timeline, const GArray *tasks, guint32 state);
 /* Draws LensDependency edges as arrows. */
 void lens_timeline_add_edges(LensTimeline *timeline, const GArray *edges, const char *name,
                              LensColor color);
