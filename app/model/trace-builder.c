@@ -166,3 +166,39 @@ void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time
         next = at->previous_sibling != LENS_NONE ? at->previous_sibling : at->parent;
     }
 }
+
+static void coarsen(LensTime *times, gsize n) {
+    for (gsize i = 0; i < n; i++)
+        if (times[i] != LENS_NO_TIME)
+            times[i] /= 10;
+}
+
+void lens_trace_coarsen(LensTrace *trace) {
+    trace->digits--;
+    for (guint32 i = 0; i < trace->containers->len; i++) {
+        coarsen(&container_at(trace, i)->start, 1);
+        coarsen(&container_at(trace, i)->end, 1);
+    }
+    for (guint32 i = 0; i < trace->lanes->len; i++) {
+        LensLane *lane = lane_at(trace, i);
+        coarsen(&lane->latest, 1);
+        for (guint level = 0; level < lane->n_levels; level++) {
+            coarsen(lane->levels[level].start, lane->levels[level].count);
+            coarsen(lane->levels[level].end, lane->levels[level].count);
+        }
+    }
+    for (guint32 i = 0; i < trace->variables->len; i++)
+        coarsen(lens_trace_variable(trace, i)->times, lens_trace_variable(trace, i)->count);
+    for (guint i = 0; i < trace->events->len; i++)
+        coarsen(&g_array_index(trace->events, LensEvent, i).time, 1);
+    for (guint i = 0; i < trace->links->len; i++) {
+        coarsen(&g_array_index(trace->links, LensLink, i).start, 1);
+        coarsen(&g_array_index(trace->links, LensLink, i).end, 1);
+    }
+    for (guint i = 0; i < trace->tasks->len; i++)
+        coarsen(&g_array_index(trace->tasks, LensTask, i).start, 1);
+    for (guint i = 0; trace->state_rows && i < trace->state_rows->len; i++) {
+        coarsen(&g_array_index(trace->state_rows, LensStateRow, i).start, 1);
+        coarsen(&g_array_index(trace->state_rows, LensStateRow, i).duration, 1);
+    }
+}

@@ -40,6 +40,9 @@ void lens_variable_grow(LensVariable *variable);
  * states at that time. The reader makes no later change to them. */
 void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time);
 
+/* Makes the tick ten times as long, for a trace whose times would not fit. */
+void lens_trace_coarsen(LensTrace *trace);
+
 /* Ends what is still open at `end`, puts the arrays in their documented order, and sets `span`
  * and `n_ranks`. */
 void lens_trace_finish(LensTrace *trace, LensTime end);

@@ -14,8 +14,9 @@ static LensTimeRange find_span(const LensTrace *trace, LensTime end) {
     }
     for (guint i = 0; i < trace->lanes->len; i++) {
         const LensLane *lane = lens_trace_lane(trace, i);
-        if (lane->levels[0].count > 0)
-            cover(&span, lane->levels[0].start[0], lane->latest);
+        for (guint level = 0; level < lane->n_levels; level++)
+            if (lane->levels[level].count > 0)
+                cover(&span, lane->levels[level].start[0], lane->latest);
     }
     for (guint i = 0; i < trace->variables->len; i++) {
         const LensVariable *variable = lens_trace_variable(trace, i);

@@ -18,6 +18,7 @@ void lens_trace_free(LensTrace *trace) {
                         trace->workers,    trace->tasks,     trace->dependencies};
     for (gsize i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
+    g_clear_pointer(&trace->state_rows, g_array_unref);
     lens_names_free(trace->names);
     g_free(trace);
 }

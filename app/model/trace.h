@@ -117,10 +117,17 @@ typedef struct {
     guint32 before, after; /* tasks; of different ranks when an MPI message joins them */
 } LensDependency;
 
+/* A State row as pj_dump printed it: rounding may leave its duration a digit off end - start. */
+typedef struct {
+    LensTime start, duration;
+    guint32 value; /* a name */
+} LensStateRow;
+
 typedef struct {
     LensNames *names;
     gboolean is_starpu;
     gboolean has_dependencies; /* the source records them, even if this run had none */
+    gboolean sets_tasks_once;  /* StarPU's Paje file of it has no zero-length copy of each task */
     int digits;                /* a tick is 10^-digits of the file's unit: 6 for StarPU */
     double unit_ms;            /* that unit in milliseconds: 1 for StarPU, 1000 for seconds */
     LensTimeRange span;
@@ -136,6 +143,7 @@ typedef struct {
     GArray *workers;      /* LensWorker, by rank and id; empty unless StarPU wrote the trace */
     GArray *tasks;        /* LensTask, in no set order */
     GArray *dependencies; /* LensDependency */
+    GArray *state_rows;   /* LensStateRow; NULL unless the trace was read from such rows */
 } LensTrace;
 
 void lens_trace_free(LensTrace *trace);

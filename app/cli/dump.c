@@ -1,0 +1,50 @@
+#include "io/paje/dump.h"
+
+#include "cli/command.h"
+
+static const LensParam params[] = {
+    {"float-precision", 'l', LENS_PARAM_INT, NULL, N_("Decimals of times and values"), "N",
+     G_STRINGIFY(LENS_DUMP_DECIMALS)},
+    {0},
+};
+
+static const LensAnalysis analysis = {
+    .name = "dump",
+    .summary = N_("The whole trace as the rows that pj_dump prints"),
+    .inputs = "INPUT",
+    .example = "prof_file_user_0 -o rows.csv",
+    .missing = N_("It needs a Paje trace or StarPU's raw prof_file."),
+    .needs = LENS_DATA_TRACE,
+    .range_kind = LENS_RANGE_TIME,
+    .params = params,
+};
+
+static gboolean prepare(LensInvocation *invocation, GError **error) {
+    gint64 decimals = lens_params_get_int(invocation->params, "float-precision");
+    if (decimals < 0 || decimals > LENS_DUMP_MAX_DECIMALS)
+        return lens_fail(error, LENS_ERROR_USAGE, _("--float-precision must be from 0 to %d"),
+                         LENS_DUMP_MAX_DECIMALS);
+    gboolean only_csv = invocation->format != LENS_OUTPUT_JSON;
+    for (guint i = 0; i < invocation->outputs->len; i++) {
+        LensOutputFormat format;
+        if (!lens_output_format_for_path(invocation->outputs->pdata[i], &format, error))
+            return FALSE;
+        only_csv &= format == LENS_OUTPUT_CSV || format == LENS_OUTPUT_TEXT;
+    }
+    return only_csv || lens_fail(error, LENS_ERROR_USAGE, _("dump writes only CSV rows"));
+}
+
+static gboolean write_rows(const LensInvocation *invocation, const LensResult *result,
+                           LensOutputFormat format G_GNUC_UNUSED, FILE *file, GError **error) {
+    const LensRequest request = {&analysis, result->runs, NULL, invocation->params};
+    const LensTrace *trace = lens_request_get_run(&request, 0)->trace;
+    LensTimeRange range;
+    if (!lens_request_get_time_range(&request, trace, &range, error))
+        return FALSE;
+    lens_dump_write(trace, range, (int)lens_params_get_int(invocation->params, "float-precision"),
+                    file);
+    return TRUE;
+}
+
+const LensCommand lens_command_dump = {
+    .analysis = &analysis, .prepare = prepare, .write = write_rows};

@@ -1,0 +1,373 @@
+#include "figures/states/states.h"
+
+#include "base/id-map.h"
+#include "figures/registry.h"
+
+#define MAX_OFFERS 200
+
+static const LensChoice by_choices[] = {
+    {"none", N_("Nothing")},
+    {"rank", N_("Rank")},
+    {"worker", N_("Worker")},
+    {"kind", N_("Kind of worker")},
+    {0},
+};
+
+static const LensParam params[] = {
+    {"names", 'n', LENS_PARAM_LIST, N_("States"),
+     N_("Only the states with these names, separated by commas; All means every name"), "NAMES"},
+    {"types", 0, LENS_PARAM_LIST, N_("Types"), N_("Only the states of these types"), "TYPES"},
+    {"by", 0, LENS_PARAM_CHOICE, N_("Split by"),
+     N_("Split each state by rank, worker or kind of worker"), "GROUP", "none", by_choices},
+    {"histogram", 0, LENS_PARAM_TEXT, N_("Histogram of"),
+     N_("Add a histogram of this state's durations"), "NAME"},
+    {"top", 0, LENS_PARAM_INT, N_("States in the figure"),
+     N_("How many states the figure shows, the longest first"), "N", "30", .secondary = TRUE},
+    {"log", 0, LENS_PARAM_FLAG, N_("Logarithmic bars"), N_("Draw the bars on a logarithmic axis"),
+     .secondary = TRUE},
+    {"total-range", 0, LENS_PARAM_SPAN, NULL, N_("Visible range of the bars' axis"), "A:B"},
+    {"duration-range", 0, LENS_PARAM_SPAN, NULL, N_("Visible range of the histogram"), "A:B"},
+    {"verbose", 'v', LENS_PARAM_FLAG, NULL, N_("Also print the table when -o is given")},
+    {0},
+};
+
+static void states_clear(LensStates *states) {
+    g_free(states->ranges);
+    g_ptr_array_unref(states->groupings);
+    g_array_unref(states->entries);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LensStates, states_clear)
+
+static gboolean is_unfiltered(const LensParams *values, const char *param) {
+    return !lens_params_has(values, param) || lens_params_lists(values, param, "All");
+}
+
+static gint compare_names(gconstpointer a, gconstpointer b, gpointer names) {
+    return lens_natural_compare(lens_names_get(names, *(const guint32 *)a),
+                                lens_names_get(names, *(const guint32 *)b));
+}
+
+/* Maps each state type to its place in natural order. */
+static void order_types(const LensTrace *trace, LensIdMap *order) {
+    g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 i = 0; i < trace->lanes->len; i++) {
+        guint32 type = lens_trace_lane(trace, i)->type;
+        if (lens_id_map_get(order, type) == LENS_NONE)
+            g_array_append_val(types, type);
+        lens_id_map_set(order, type, 0);
+    }
+    g_array_sort_with_data(types, compare_names, trace->names);
+    for (guint32 i = 0; i < types->len; i++)
+        lens_id_map_set(order, g_array_index(types, guint32, i), i);
+}
+
+static void add_entries(LensStates *states, guint32 run) {
+    const LensParams *values = states->request->params;
+    const LensTrace *trace = lens_states_trace(states, run);
+    LensGrouping *grouping = lens_grouping_new(trace, states->by);
+    g_ptr_array_add(states->groupings, grouping);
+    g_autoptr(GArray) totals = lens_state_totals_new(trace, grouping, states->ranges[run]);
+    g_auto(LensIdMap) type_order = {0};
+    order_types(trace, &type_order);
+
+    const gboolean any_name = is_unfiltered(values, "names");
+    const gboolean any_type = is_unfiltered(values, "types");
+    for (guint i = 0; i < totals->len; i++) {
+        const LensStateTotal *total = &g_array_index(totals, LensStateTotal, i);
+        const LensState *state = lens_trace_state(trace, total->state);
+        LensStateEntry entry = {.type = lens_trace_name(trace, state->type),
+                                .name = lens_trace_name(trace, state->name),
+                                .group = grouping->labels->pdata[total->group],
+                                .run = run,
+                                .state = total->state,
+                                .type_order = lens_id_map_get(&type_order, state->type),
+                                .group_order = total->group,
+                                .stats = total->stats};
+        if ((any_name || lens_params_lists(values, "names", entry.name)) &&
+            (any_type || lens_params_lists(values, "types", entry.type)))
+            g_array_append_val(states->entries, entry);
+    }
+}
+
+static gint compare_entries(gconstpointer a, gconstpointer b) {
+    const LensStateEntry *left = a, *right = b;
+    if (left->run != right->run)
+        return left->run < right->run ? -1 : 1;
+    if (left->type_order != right->type_order)
+        return left->type_order < right->type_order ? -1 : 1;
+    if (left->group_order != right->group_order)
+        return left->group_order < right->group_order ? -1 : 1;
+    if (left->stats.total != right->stats.total)
+        return left->stats.total > right->stats.total ? -1 : 1;
+    return strcmp(left->name, right->name);
+}
+
+GArray *lens_states_match(const LensStates *states, guint32 *key_of_entry) {
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(LensStateKey));
+    g_autoptr(LensNames) words = lens_names_new();
+    g_auto(LensIdMap) known = {0};
+    for (guint32 i = 0; i < states->entries->len; i++) {
+        const LensStateEntry *entry = lens_states_entry(states, i);
+        guint32 type = lens_names_intern(words, lens_text(entry->type));
+        guint32 name = lens_names_intern(words, lens_text(entry->name));
+        guint32 key = lens_id_map_get(&known, lens_id_pair(type, name));
+        if (key == LENS_NONE) {
+ key = keys->len;
+ lens_id_map_set(&known, lens_id_pair(type, name), key);
+            LensStateKey added = {entry->type, entry->name, 0, i};
+ g_array_append_val(keys, added);
+        }
+        key_of_entry[i] = key;
+ g_array_index(keys, LensStateKey, key).total +=
+            lens_states_to_axis(states, entry->run, entry->stats.total);
+    }
+    return keys;
+}
+
+static int finest_digits(const LensStates *states) {
+    int digits = 0;
+    for (guint run = 0; run < states->request->runs->len; run++)
+        digits = MAX(digits, lens_states_trace(states, run)->digits);
+    return digits;
+}
+
+void lens_states_add_columns(const LensStates *states, LensTable *table) {
+    static const char *const times[][2] = {
+        {"total", N_("Total")}, {"mean", N_("Mean")}, {"min", N_("Min")}, {"max", N_("Max")}};
+    const char *unit = lens_trace_unit_name(lens_states_trace(states, 0));
+    for (guint run = 1; unit && run < states->request->runs->len; run++)
+        if (lens_states_trace(states, run)->unit_ms != lens_states_trace(states, 0)->unit_ms)
+            unit = NULL;
+
+    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
+    if (states->by != LENS_BY_NOTHING)
+        lens_table_add_column(table, by_choices[states->by].value, _(by_choices[states->by].label),
+                              states->by == LENS_BY_RANK ? LENS_COLUMN_INT : LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
+    for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
+        g_autofree char *title =
+            unit ? g_strdup_printf("%s (%s)", _(times[i][1]), unit) : g_strdup(_(times[i][1]));
+        lens_table_add_column(table, times[i][0], title, LENS_COLUMN_REAL, finest_digits(states));
+    }
+    lens_table_add_column(table, "unit", _("Unit"), LENS_COLUMN_TEXT, 0);
+}
+
+static double total_in_unit(const LensStates *states, const LensStateEntry *entry) {
+    return entry->stats.total /
+           (double)lens_power_of_ten(lens_states_trace(states, entry->run)->digits);
+}
+
+void lens_states_add_row(const LensStates *states, LensTable *table, const LensStateEntry *entry) {
+    const LensTrace *trace = lens_states_trace(states, entry->run);
+    lens_table_add_text(table, lens_request_get_run(states->request, entry->run)->name);
+    lens_table_add_text(table, entry->type);
+    if (states->by == LENS_BY_RANK)
+        lens_table_add_int(table, g_ascii_strtoll(entry->group, NULL, 10));
+    else if (states->by != LENS_BY_NOTHING)
+        lens_table_add_text(table, entry->group);
+    lens_table_add_text(table, entry->name);
+    lens_table_add_int(table, entry->stats.count);
+    lens_table_add_real(table, total_in_unit(states, entry));
+    lens_table_add_real(table, total_in_unit(states, entry) / (double)entry->stats.count);
+    lens_table_add_real(table, lens_trace_to_unit(trace, entry->stats.min));
+    lens_table_add_real(table, lens_trace_to_unit(trace, entry->stats.max));
+    lens_table_add_text(table, lens_trace_unit_name(trace));
+}
+
+static void add_main_table(const LensStates *states, LensResult *result) {
+    LensTable *table = lens_result_add_table(result, "states", _("States"));
+    lens_states_add_columns(states, table);
+    for (guint i = 0; i < states->entries->len; i++)
+        lens_states_add_row(states, table, lens_states_entry(states, i));
+    LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", "{state}");
+    jump->run = g_strdup("{run}");
+    lens_table_set_jump(table, lens_jump_set(jump, "durations", NULL));
+}
+
+static void add_side_by_side_table(const LensStates *states, LensResult *result) {
+    const guint n_runs = states->request->runs->len;
+    LensTable *table = lens_result_add_table(result, "side-by-side", _("Side by side"));
+    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
+    for (guint run = 0; run < n_runs; run++) {
+        const char *name = lens_request_get_run(states->request, run)->name;
+        g_autofree char *count = g_strconcat("count_", name, NULL);
+        g_autofree char *total = g_strconcat("total_", name, NULL);
+        g_autofree char *count_title = g_strdup_printf(_("Count in %s"), name);
+        g_autofree char *total_title = g_strdup_printf(
+            _("Total in %s (%s)"), name, lens_trace_unit_name(lens_states_trace(states, run)));
+        lens_table_add_column(table, count, count_title, LENS_COLUMN_INT, 0);
+        lens_table_add_column(table, total, total_title, LENS_COLUMN_REAL, finest_digits(states));
+    }
+
+    g_autofree guint32 *key_of_entry = g_new(guint32, states->entries->len);
+    g_autoptr(GArray) keys = lens_states_match(states, key_of_entry);
+    g_autofree LensStateStats *cells = g_new0(LensStateStats, (gsize)keys->len * n_runs);
+    for (guint i = 0; i < states->entries->len; i++) {
+        const LensStateEntry *entry = lens_states_entry(states, i);
+        LensStateStats *cell = &cells[(gsize)key_of_entry[i] * n_runs + entry->run];
+        cell->count += entry->stats.count;
+        cell->total += total_in_unit(states, entry);
+    }
+    for (gsize key = 0; key < keys->len; key++) {
+        lens_table_add_text(table, g_array_index(keys, LensStateKey, key).type);
+        lens_table_add_text(table, g_array_index(keys, LensStateKey, key).name);
+        for (guint run = 0; run < n_runs; run++) {
+            lens_table_add_int(table, cells[key * n_runs + run].count);
+            lens_table_add_real(table, cells[key * n_runs + run].total);
+        }
+    }
+    lens_table_set_jump(table, lens_jump_set(lens_jump_new("timeline"), "highlight", "{state}"));
+}
+
+static gboolean any_trace_has(const LensStates *states, const char *word) {
+    for (guint run = 0; run < states->request->runs->len; run++) {
+        const LensTrace *trace = lens_states_trace(states, run);
+        guint32 name = lens_names_find(trace->names, lens_text(word));
+        for (guint32 i = 0; name != LENS_NONE && i < trace->states->len; i++)
+            if (lens_trace_state(trace, i)->name == name || lens_trace_state(trace, i)->type == name)
+                return TRUE;
+    }
+    return FALSE;
+}
+
+/* A misspelt name would otherwise pass for a state that takes no time. */
+static void warn_of_unknown_names(const LensStates *states, const char *param, LensResult *result) {
+    for (const char *const *value = lens_params_get_list(states->request->params, param); *value;
+         value++) {
+        if (any_trace_has(states, *value))
+            continue;
+        g_auto(GStrv) parts = g_strsplit(*value, ",", -1);
+        for (char **part = parts; *part; part++)
+            if (strcmp(g_strstrip(*part), "All") != 0 && !any_trace_has(states, *part))
+                lens_problems_add(result->problems, 0, _("no state or type is named “%s”"), *part);
+    }
+}
+
+static void add_offers(const LensStates *states, LensResult *result) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) types = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint run = 0; run < states->request->runs->len; run++) {
+        const LensTrace *trace = lens_states_trace(states, run);
+        for (guint32 i = 0; i < MIN(trace->states->len, MAX_OFFERS); i++) {
+            const char *name = lens_trace_name(trace, lens_trace_state(trace, i)->name);
+            const char *type = lens_trace_name(trace, lens_trace_state(trace, i)->type);
+            if (g_hash_table_add(types, (char *)type))
+                lens_result_add_offer(result, "types", type);
+            if (g_hash_table_add(names, (char *)name)) {
+                lens_result_add_offer(result, "names", name);
+                lens_result_add_offer(result, "histogram", name);
+            }
+        }
+    }
+}
+
+/* The count of states; and where no analysis knows what they mean, the one that takes longest. */
+static void add_summary(const LensStates *states, LensResult *result) {
+    gint64 count = 0;
+    const LensStateEntry *longest = NULL;
+    for (guint i = 0; i < states->entries->len && lens_states_entry(states, i)->run == 0; i++) {
+        const LensStateEntry *entry = lens_states_entry(states, i);
+        count += entry->stats.count;
+        if (!longest || entry->stats.total > longest->stats.total)
+            longest = entry;
+    }
+    lens_result_add_fact(result, "state_count", _("States"), (double)count, "%" G_GINT64_FORMAT,
+                         count);
+    const LensTrace *trace = lens_states_trace(states, 0);
+    if (!longest || longest->stats.total == 0 || trace->is_starpu || states->by != LENS_BY_NOTHING)
+        return;
+    g_autofree char *total = lens_duration_dup(total_in_unit(states, longest) * trace->unit_ms);
+    LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", longest->name);
+    lens_result_add_finding(result, "longest-state", jump,
+                            _("The state “%s” takes the most time: %s over all containers."),
+                            longest->name, total)
+        ->subject = g_strdup(longest->name);
+}
+
+static LensFigure *figure_new(const LensStates *states) {
+    const LensRequest *request = states->request;
+    g_autofree char *title =
+        request->runs->len == 1
+            ? g_strdup_printf(_("Time per state in %s"), lens_request_get_run(request, 0)->name)
+            : g_strdup_printf(_("Time per state in %u runs"), request->runs->len);
+    LensFigure *figure = lens_figure_new(title);
+    if (lens_request_has_time_range(request)) {
+        const LensTrace *trace = lens_states_trace(states, 0);
+        g_autofree char *note = g_strdup_printf(
+            request->runs->len == 1 ? _("From %.10g to %.10g %s")
+                                    : _("From %.10g to %.10g %s in the first run"),
+            lens_trace_to_unit(trace, states->ranges[0].start),
+            lens_trace_to_unit(trace, states->ranges[0].end), lens_trace_unit_name(trace));
+        lens_figure_add_note(figure, note);
+    }
+    return figure;
+}
+
+static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
+    g_auto(LensStates) states = {
+        .request = request,
+        .by = lens_params_get_choice(request->params, "by"),
+        .ranges = g_new(LensTimeRange, request->runs->len),
+        .groupings = g_ptr_array_new_with_free_func((GDestroyNotify)lens_grouping_free),
+        .entries = g_array_new(FALSE, FALSE, sizeof(LensStateEntry))};
+    if (lens_params_get_int(request->params, "top") < 1)
+        return lens_fail(error, LENS_ERROR_USAGE, _("--top must be at least 1"));
+    for (guint run = 0; run < request->runs->len; run++) {
+        if (g_cancellable_set_error_if_cancelled(request->cancellable, error) ||
+            !lens_request_get_time_range(request, lens_states_trace(&states, run),
+                                         &states.ranges[run], error))
+            return FALSE;
+        add_entries(&states, run);
+    }
+    g_array_sort(states.entries, compare_entries);
+    warn_of_unknown_names(&states, "names", result);
+    warn_of_unknown_names(&states, "types", result);
+
+    if (request->want & LENS_WANT_TABLE)
+        add_main_table(&states, result);
+    if (request->want & LENS_WANT_ALL_TABLES) {
+        if (request->runs->len > 1)
+            add_side_by_side_table(&states, result);
+        add_offers(&states, result);
+    }
+    if (request->want & LENS_WANT_SUMMARY)
+        add_summary(&states, result);
+
+    guint n_rows = 0;
+    g_autofree LensSeries **run_series = NULL;
+    if (request->want & LENS_WANT_FIGURE) {
+        result->figure = figure_new(&states);
+        run_series = lens_states_add_bars(&states, result->figure, &n_rows);
+    }
+    const char *chosen = lens_params_get(request->params, "histogram");
+    if (chosen && *chosen && (request->want & (LENS_WANT_FIGURE | LENS_WANT_ALL_TABLES))) {
+        if (!any_trace_has(&states, chosen))
+            lens_problems_add(result->problems, 0, _("no state or type is named “%s”"), chosen);
+        lens_states_add_histogram(&states, chosen,
+                                  lens_result_add_table(result, "histogram", _("Histogram")),
+                                  result->figure, run_series, CLAMP(10.0 / MAX(n_rows, 1), 0.4, 2));
+        lens_result_add_button(result, "close-histogram", _("Close the histogram"),
+                               lens_jump_set(lens_jump_new(NULL), "histogram", NULL));
+    }
+    return TRUE;
+}
+
+const LensAnalysis lens_analysis_states = {
+    .name = "states",
+    .page = "states",
+    .title = N_("States"),
+    .summary = N_("Count and time of each state, for one trace or several side by side"),
+    .inputs = "INPUT...",
+    .example = "-r 20:150 -n GEMM,Sleeping dmdas/paje.trace lws/paje.trace",
+    .missing = N_("States need a Paje trace, the rows that pj_dump prints, or StarPU's raw "
+                  "prof_file, which a StarPU built with FxT writes under STARPU_FXT_TRACE=1."),
+    .needs = LENS_DATA_TRACE,
+    .many_runs = TRUE,
+    .has_figure = TRUE,
+    .range_kind = LENS_RANGE_TIME,
+    .params = params,
+    .compute = compute,
+};

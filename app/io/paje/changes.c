@@ -1,0 +1,237 @@
+#include "io/paje/changes.h"
+
+#include "model/time-sort.h"
+
+typedef struct {
+    LensTime time;
+    guint32 state;
+    guint32 kind : 3;
+    guint32 line : 29; /* 0 if unknown */
+} Change;
+
+typedef struct {
+    guint8 *journal; /* LensChangeKind */
+    gsize count, capacity;
+    GArray *waiting; /* Change; in place of the journal once the order is broken */
+} History;
+
+static void history_clear(gpointer data) {
+    History *history = data;
+    g_free(history->journal);
+    g_clear_pointer(&history->waiting, g_array_unref);
+    *history = (History){0};
+}
+
+static void deltas_free(gpointer deltas) {
+    if (deltas)
+        g_byte_array_unref(deltas);
+}
+
+void lens_changes_init(LensChanges *changes, LensDraft *draft) {
+    changes->draft = draft;
+    changes->histories = g_array_new(FALSE, TRUE, sizeof(History));
+    g_array_set_clear_func(changes->histories, history_clear);
+    changes->deltas = g_ptr_array_new_with_free_func(deltas_free);
+}
+
+void lens_changes_clear(LensChanges *changes) {
+    g_array_unref(changes->histories);
+    g_ptr_array_unref(changes->deltas);
+}
+
+/* Empties the lane into the list of changes that made it. */
+static void unwind(LensLane *lane, History *history) {
+    GArray *waiting = g_array_new(FALSE, FALSE, sizeof(Change));
+    g_autofree gsize *taken = g_new0(gsize, lane->n_levels);
+    guint32 n_open = 0;
+    for (gsize i = 0; i < history->count; i++) {
+        Change change = {.kind = history->journal[i]};
+        if (change.kind == LENS_CHANGE_SET || change.kind == LENS_CHANGE_PUSH) {
+            guint32 depth = change.kind == LENS_CHANGE_SET ? 0 : n_open;
+            change.time = lane->levels[depth].start[taken[depth]];
+            change.state = lane->levels[depth].state[taken[depth]++];
+            n_open = depth + 1;
+        } else {
+            n_open = change.kind == LENS_CHANGE_RESET ? 0 : n_open - 1;
+            change.time = lane->levels[n_open].end[taken[n_open] - 1];
+        }
+        g_array_append_val(waiting, change);
+    }
+    for (guint32 depth = 0; depth < lane->n_levels; depth++)
+        lens_intervals_clear(&lane->levels[depth]);
+    lane->n_levels = 1;
+    lane->n_open = 0;
+    lane->latest = LENS_NO_TIME;
+    history_clear(history);
+    history->waiting = waiting;
+}
+
+/* Whether the change only restates the lane's last one. If so, it is applied. */
+static gboolean restate(const LensLane *lane, LensTime time, LensChangeKind kind, guint32 state) {
+    const LensIntervals *top = &lane->levels[0];
+    if (lane->n_open != 1 || top->start[top->count - 1] != time ||
+        (kind == LENS_CHANGE_REPEAT && top->state[top->count - 1] != state))
+        return FALSE;
+    top->state[top->count - 1] = state;
+    return TRUE;
+}
+
+static inline void apply(LensDraft *draft, guint32 lane, LensTime time, LensChangeKind kind,
+                         guint32 state) {
+    if (kind == LENS_CHANGE_POP)
+        lens_trace_pop_state(draft->trace, lane, time);
+    else if (kind == LENS_CHANGE_RESET)
+        lens_trace_reset_state(draft->trace, lane, time);
+    else if (kind != LENS_CHANGE_PUSH)
+        lens_trace_set_state(draft->trace, lane, time, state);
+    else if (!lens_trace_push_state(draft->trace, lane, time, state))
+        lens_draft_refuse(draft, _("the nesting of states"), LENS_MAX_NESTING);
+}
+
+static void warn_after_end(LensDraft *draft, const LensContainer *container) {
+    lens_draft_warn(draft, _("ignored a change of state on “%s” after that container's end"),
+                    lens_trace_name(draft->trace, container->name));
+}
+
+void lens_changes_add_state(LensChanges *changes, guint32 lane, LensTime time, LensChangeKind kind,
+                            guint32 state) {
+    LensDraft *draft = changes->draft;
+    LensLane *target = &g_array_index(draft->trace->lanes, LensLane, lane);
+    if (G_UNLIKELY(lane >= changes->histories->len))
+        g_array_set_size(changes->histories, draft->trace->lanes->len);
+    History *history = &g_array_index(changes->histories, History, lane);
+    const gboolean closes = kind == LENS_CHANGE_POP || kind == LENS_CHANGE_RESET;
+
+    const LensContainer *container = lens_trace_container(draft->trace, target->container);
+    if (G_UNLIKELY(container->end != LENS_NO_TIME) && time >= container->end) {
+        if (!closes)
+            warn_after_end(draft, container);
+        return;
+    }
+    /* With nothing open, what a pop ends may yet come, further down the file. */
+    if (G_UNLIKELY(history->waiting || time < target->latest || (closes && target->n_open == 0))) {
+        if (!history->waiting)
+            unwind(target, history);
+        Change change = {time, state, kind, draft->line < 1 << 29 ? draft->line : 0};
+        g_array_append_val(history->waiting, change);
+        return;
+    }
+    if (G_UNLIKELY(kind >= LENS_CHANGE_REPEAT)) {
+        if (restate(target, time, kind, state))
+            return;
+        kind = LENS_CHANGE_SET;
+    }
+    if (G_UNLIKELY(history->count == history->capacity)) {
+        history->capacity = MAX(history->capacity * 2, 16);
+        history->journal = g_realloc(history->journal, history->capacity);
+    }
+    history->journal[history->count++] = kind;
+    apply(draft, lane, time, kind, state);
+}
+
+void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime time, double value,
+                            gboolean is_delta) {
+    GArray *variables = changes->draft->trace->variables;
+    LensVariable *target = &g_array_index(variables, LensVariable, variable);
+    if (G_UNLIKELY(variable >= changes->deltas->len))
+        g_ptr_array_set_size(changes->deltas, (gint)variables->len);
+    GByteArray *deltas = changes->deltas->pdata[variable];
+    if (G_UNLIKELY(is_delta && !deltas))
+        deltas = changes->deltas->pdata[variable] =
+            g_byte_array_new_take(g_malloc0(target->count), target->count);
+    if (deltas)
+        g_byte_array_append(deltas, &(guint8){is_delta}, 1);
+    if (G_UNLIKELY(target->count == target->capacity))
+        lens_variable_grow(target);
+    target->times[target->count] = time;
+    target->values[target->count++] = value;
+}
+
+void lens_changes_coarsen(LensChanges *changes) {
+    for (guint lane = 0; lane < changes->histories->len; lane++) {
+        GArray *waiting = g_array_index(changes->histories, History, lane).waiting;
+        for (guint i = 0; waiting && i < waiting->len; i++)
+            g_array_index(waiting, Change, i).time /= 10;
+    }
+}
+
+static void replay(LensDraft *draft, guint32 index, GArray *waiting) {
+    const LensLane *lane = lens_trace_lane(draft->trace, index);
+    const LensContainer *container = lens_trace_container(draft->trace, lane->container);
+    lens_sort_by_time(waiting);
+    for (guint i = 0; i < waiting->len && !draft->error; i++) {
+        const Change *change = &g_array_index(waiting, Change, i);
+        draft->line = change->line;
+        if (container->end != LENS_NO_TIME && change->time > container->end)
+            warn_after_end(draft, container);
+        else if (change->kind == LENS_CHANGE_POP && lane->n_open == 0)
+            lens_draft_warn(draft, _("ignored a pop on “%s”, where no state is open"),
+                            lens_trace_name(draft->trace, container->name));
+        else if (change->kind < LENS_CHANGE_REPEAT ||
+                 !restate(lane, change->time, change->kind, change->state))
+            apply(draft, index, change->time, change->kind, change->state);
+    }
+}
+
+typedef struct {
+    LensTime time;
+    double value;
+    gboolean is_delta;
+} Sample;
+
+/* NULL if the values are in order as they stand. */
+static GArray *sorted_samples_new(const LensVariable *variable, const GByteArray *deltas) {
+    gsize n_sorted = 1;
+    while (n_sorted < variable->count && variable->times[n_sorted - 1] <= variable->times[n_sorted])
+        n_sorted++;
+    if (n_sorted >= variable->count)
+        return NULL;
+    GArray *samples = g_array_new(FALSE, FALSE, sizeof(Sample));
+    g_array_set_size(samples, variable->count);
+    for (gsize i = 0; i < variable->count; i++)
+        g_array_index(samples, Sample, i) =
+            (Sample){variable->times[i], variable->values[i], deltas && deltas->data[i]};
+    lens_sort_by_time(samples);
+    return samples;
+}
+
+void lens_variable_settle(LensVariable *variable, const GByteArray *deltas) {
+    g_autoptr(GArray) sorted = sorted_samples_new(variable, deltas);
+    gsize kept = 0;
+    double value = 0;
+    for (gsize i = 0; i < variable->count; i++) {
+        Sample sample =
+            sorted ? g_array_index(sorted, Sample, i)
+                   : (Sample){variable->times[i], variable->values[i], deltas && deltas->data[i]};
+        value = sample.is_delta ? value + sample.value : sample.value;
+        kept += kept == 0 || variable->times[kept - 1] != sample.time;
+        variable->times[kept - 1] = sample.time;
+        variable->values[kept - 1] = value;
+    }
+    variable->count = kept;
+}
+
+void lens_changes_finish(LensChanges *changes) {
+    LensTrace *trace = changes->draft->trace;
+    for (guint32 i = 0; i < changes->histories->len; i++) {
+        History *history = &g_array_index(changes->histories, History, i);
+        LensLane *lane = &g_array_index(trace->lanes, LensLane, i);
+        LensTime end = lens_trace_container(trace, lane->container)->end;
+        if (end != LENS_NO_TIME && lane->latest > end)
+            unwind(lane, history);
+        if (history->waiting)
+            replay(changes->draft, i, history->waiting);
+        history_clear(history);
+    }
+    for (guint i = 0; i < changes->deltas->len; i++) {
+        LensVariable *variable = &g_array_index(trace->variables, LensVariable, i);
+        const LensContainer *container = lens_trace_container(trace, variable->container);
+        lens_variable_settle(variable, changes->deltas->pdata[i]);
+        for (; variable->count > 0 && container->end != LENS_NO_TIME &&
+               variable->times[variable->count - 1] > container->end;
+             variable->count--)
+            lens_input_warn(changes->draft->input, 0,
+                            _("ignored a variable's value on “%s” after that container's end"),
+                            lens_trace_name(trace, container->name));
+    }
+}

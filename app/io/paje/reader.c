@@ -1,0 +1,234 @@
+#include "io/paje/reader.h"
+
+#include "base/number.h"
+#include "io/paje/actions.h"
+#include "io/paje/starpu.h"
+
+struct LensPajeReader {
+    LensPajeActions actions;
+    LensPajeHeader header;
+    LensTime latest; /* LENS_NO_TIME until the first time, which settles the unit */
+    gint64 n_timed, n_bad;
+    gint64 first_bad_line;
+    char *first_bad_reason;
+    LensPajeLine line;
+};
+
+LensPajeReader *lens_paje_reader_new(LensInput *input) {
+    LensPajeReader *reader = g_new0(LensPajeReader, 1);
+    lens_paje_actions_init(&reader->actions, input);
+    lens_paje_header_init(&reader->header);
+    reader->latest = LENS_NO_TIME;
+    reader->line.words[0] = lens_text("");
+    return reader;
+}
+
+void lens_paje_reader_free(LensPajeReader *reader) {
+    lens_paje_actions_clear(&reader->actions);
+    lens_paje_header_clear(&reader->header);
+    g_free(reader->first_bad_reason);
+    g_free(reader);
+}
+
+static gboolean is_current(const LensPajeReader *reader, const LensGrammar *grammar) {
+    return reader->latest != LENS_NO_TIME && grammar->revision == reader->header.revision &&
+           grammar->digits == reader->actions.draft.trace->digits;
+}
+
+void lens_paje_reader_update_grammar(const LensPajeReader *reader, LensGrammar *grammar) {
+    if (reader->latest == LENS_NO_TIME || is_current(reader, grammar))
+        return;
+    memcpy(grammar->events, reader->header.small, sizeof grammar->events);
+    grammar->digits = reader->actions.draft.trace->digits;
+    grammar->revision = reader->header.revision;
+}
+
+static gboolean read_time(LensPajeReader *reader, LensText text, LensTime *time) {
+    LensDraft *draft = &reader->actions.draft;
+    if (G_UNLIKELY(reader->latest == LENS_NO_TIME))
+        lens_draft_set_producer(draft,
+                                lens_paje_types_have(&reader->actions.types, "Memory Node") &&
+                                    lens_paje_types_have(&reader->actions.types, "Thread State"));
+    while (!lens_parse_fixed(text, draft->trace->digits, time) || *time > LENS_DRAFT_MAX_TIME ||
+           *time < -LENS_DRAFT_MAX_TIME) {
+        double real;
+        if (!lens_parse_real(text, &real) || !lens_draft_make_room(draft, real))
+            return FALSE;
+        lens_changes_coarsen(&reader->actions.changes);
+        if (reader->latest != LENS_NO_TIME)
+            reader->latest /= 10;
+    }
+    reader->latest = MAX(reader->latest, *time);
+    return TRUE;
+}
+
+/* `expected` completes a sentence, and is marked with N_(). */
+static void skip_line(LensPajeReader *reader, const char *expected, LensText found) {
+    LensDraft *draft = &reader->actions.draft;
+    g_autofree char *word = g_strndup(found.data, MIN(found.length, 60));
+    g_autofree char *reason = g_strdup_printf(_("expected %s, but found “%s”"), _(expected), word);
+    lens_draft_warn(draft, _("skipped a line: %s"), reason);
+    if (reader->n_bad++ == 0) {
+        reader->first_bad_line = draft->line;
+        reader->first_bad_reason = g_steal_pointer(&reason);
+    }
+}
+
+/* Reads surplus words as part of the line's name or value, whose quotes its writer left out. */
+static gboolean absorb_surplus(const LensPajeEvent *event, LensText text, LensPajeLine *line) {
+    guint place = event->places[event->action >= LENS_PAJE_CREATE_CONTAINER ? LENS_FIELD_NAME
+                                                                            : LENS_FIELD_VALUE];
+    line->n_fields = 0;
+    lens_paje_split(text, LENS_MAX_COLUMNS, line);
+    guint n_surplus = line->n_fields - event->n_fields;
+    LensText *words = line->words;
+    if (place == 0 ||
+        (event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_SUB_VARIABLE))
+        return FALSE;
+    const char *end = words[place + n_surplus].data + words[place + n_surplus].length;
+    LensText joined = {words[place].data, end - words[place].data};
+    if (memchr(joined.data, '"', joined.length) || memchr(joined.data, '#', joined.length))
+        return FALSE;
+    words[place] = joined;
+    memmove(&words[place + 1], &words[place + 1 + n_surplus],
+            (event->n_fields - place) * sizeof *words);
+    line->n_fields = event->n_fields;
+    return TRUE;
+}
+
+/* Whether the last line of a file that has no final line end stops in mid-sentence: it lacks a
+ * field, or ends in an unknown word that begins a known one. */
+static gboolean looks_cut(const LensPajeReader *reader, const LensPajeEvent *event) {
+    const LensPajeLine *line = &reader->line;
+    if (!event || line->open_quote || line->n_fields < MAX(event->n_fields, 1))
+        return TRUE;
+    const LensNames *names = reader->actions.draft.trace->names;
+    LensText last = line->words[line->n_fields];
+    double number;
+    if (last.data[-1] == '"' || lens_parse_real(last, &number) ||
+        lens_names_find(names, last) != LENS_NONE)
+        return FALSE;
+    for (guint32 name = 1; name < lens_names_count(names); name++)
+        if (strncmp(lens_names_get(names, name), last.data, last.length) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void apply_event(LensPajeReader *reader, const LensPajeEvent *event, LensText fields) {
+    LensDraft *draft = &reader->actions.draft;
+    LensPajeLine *line = &reader->line;
+    if (G_UNLIKELY(line->n_fields > event->n_fields)) {
+        /* StarPU leaves a task's name unquoted here, twice. The state lines spell it out. */
+        if (event->action == LENS_PAJE_DEFINE_VALUE && draft->trace->is_starpu)
+            return;
+        if (absorb_surplus(event, fields, line))
+            lens_draft_warn(draft, _("read several words with no quotes as one name"));
+        else
+            lens_draft_warn(draft, _("ignored fields that the event's %%EventDef does not have"));
+    }
+    if (G_UNLIKELY(line->n_fields < event->n_needed || line->open_quote)) {
+        skip_line(reader,
+                  line->open_quote ? N_("a closing quote") : N_("every field of its %EventDef"),
+                  lens_text_strip(fields));
+        return;
+    }
+    LensTime time = 0;
+    LensText time_text = lens_paje_field(event, line, LENS_FIELD_TIME);
+    if (event->action < LENS_PAJE_DEFINE_TYPE && !read_time(reader, time_text, &time))
+        skip_line(reader, N_("a time"), time_text);
+    else if (!lens_paje_actions_apply(&reader->actions, event, line, time))
+        skip_line(reader, N_("a number"), lens_paje_field(event, line, LENS_FIELD_VALUE));
+    else
+        reader->n_timed += event->action < LENS_PAJE_DEFINE_TYPE;
+}
+
+static void apply_line(LensPajeReader *reader, LensText text, gboolean may_be_cut) {
+    LensDraft *draft = &reader->actions.draft;
+    LensText id;
+    if (!lens_text_next_word(&text, &id) || id.data[0] == '#')
+        return;
+    if (id.data[0] == '%') {
+        LensText rest = {id.data + 1, text.data + text.length - id.data - 1};
+        lens_paje_header_add_line(&reader->header, draft, rest);
+        return;
+    }
+    if (reader->header.events->len == 0 && !reader->header.open)
+        return; /* a title or a prompt above the header */
+
+    const LensPajeEvent *event = lens_paje_header_find(&reader->header, draft, id);
+    reader->line.n_fields = 0;
+    if (event)
+        lens_paje_split(text, event->n_fields, &reader->line);
+    if (may_be_cut && looks_cut(reader, event))
+        lens_draft_warn(draft, _("the file is cut short in this line, which is left out"));
+    else if (event)
+        apply_event(reader, event, text);
+    else
+        skip_line(reader, N_("an event number that a %EventDef defines"), id);
+}
+
+static void resolve_phrase(LensPajeReader *reader, LensPhrase *phrase, LensTime time) {
+    LensPajeLine *line = &reader->line;
+    const guint n_fields = 1 + lens_phrase_count_fields(phrase->event);
+    line->n_fields = 1; /* the time */
+    lens_paje_split((LensText){(const char *)phrase->text, phrase->length}, n_fields, line);
+    phrase->epoch = reader->actions.epoch;
+    phrase->target = LENS_NONE;
+    /* Where fields follow the phrase, a comment within it would hide them. */
+    if (line->n_fields == n_fields && !line->open_quote &&
+        (n_fields == phrase->event->n_fields || !memchr(phrase->text, '#', phrase->length)))
+        lens_paje_actions_resolve(&reader->actions, phrase->event, line, time, &phrase->target,
+                                  &phrase->state);
+}
+
+gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
+                                gboolean unterminated) {
+    LensPajeActions *actions = &reader->actions;
+    if (reader->latest != LENS_NO_TIME && !is_current(reader, grammar)) {
+        lens_paje_reader_update_grammar(reader, grammar);
+        lens_scan_run(scan, grammar);
+    }
+    if (unterminated && scan->n_lines > 0)
+        scan->lines[scan->n_lines - 1].phrase = 0;
+
+    gboolean scan_holds = is_current(reader, grammar);
+    for (gsize i = 0; i < scan->n_lines && !actions->draft.error; i++) {
+        const LensScannedLine *line = &scan->lines[i];
+        actions->draft.line++;
+        if (G_LIKELY(line->phrase && scan_holds)) {
+            LensPhrase *phrase = &scan->phrases[line->phrase];
+            if (G_UNLIKELY(phrase->epoch != actions->epoch))
+                resolve_phrase(reader, phrase, line->time);
+            if (G_LIKELY(phrase->target != LENS_NONE)) {
+                reader->latest = MAX(reader->latest, line->time);
+                reader->n_timed++;
+                lens_paje_actions_change(actions, phrase->event->action, phrase->target,
+                                         phrase->state, line->time, &line->value);
+                continue;
+            }
+        }
+        gsize start = i > 0 ? line[-1].end + 1 : 0;
+        apply_line(reader, (LensText){scan->block.data + start, line->end - start},
+                   unterminated && i + 1 == scan->n_lines);
+        scan_holds = is_current(reader, grammar);
+    }
+    return !actions->draft.error;
+}
+
+gboolean lens_paje_reader_finish(LensPajeReader *reader, GPtrArray *runs, GError **error) {
+    LensDraft *draft = &reader->actions.draft;
+    if (!draft->error && reader->n_bad > reader->n_timed)
+        lens_input_fail(draft->input, reader->first_bad_line, &draft->error, "%s",
+                        reader->first_bad_reason);
+    if (!draft->error && reader->n_timed == 0)
+        lens_input_fail(draft->input, draft->line, &draft->error,
+                        _("expected Paje events with a time, but the file ends before the first"));
+    if (!draft->error)
+        lens_paje_actions_finish(&reader->actions, reader->latest);
+    if (draft->error) {
+        g_propagate_error(error, g_steal_pointer(&draft->error));
+        return FALSE;
+    }
+    lens_draft_publish(draft, "Paje", runs);
+    return TRUE;
+}
