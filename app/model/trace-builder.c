@@ -98,6 +98,13 @@ static inline void open_state(LensLane *lane, guint32 state) {
     lens_intervals_append(&lane->levels[lane->n_open++], lane->latest, lane->latest, state);
 }
 
+static void add_level(LensLane *lane) {
+    /* The array's capacity is the next power of two. */
+    if ((lane->n_levels & (lane->n_levels - 1)) == 0)
+        lane->levels = g_renew(LensIntervals, lane->levels, 2 * (gsize)lane->n_levels);
+    lane->levels[lane->n_levels++] = (LensIntervals){0};
+}
+
 void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state) {
     LensLane *target = lane_at(trace, lane);
     close_from(target, 0, time);
@@ -109,10 +116,7 @@ gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, gu
     if (G_UNLIKELY(target->n_open == target->n_levels)) {
         if (target->n_levels >= LENS_MAX_NESTING)
             return FALSE;
-        /* The array's capacity is the next power of two. */
-        if ((target->n_levels & (target->n_levels - 1)) == 0)
-            target->levels = g_renew(LensIntervals, target->levels, 2 * (gsize)target->n_levels);
-        target->levels[target->n_levels++] = (LensIntervals){0};
+        add_level(target);
     }
     target->latest = MAX(target->latest, time);
     open_state(target, state);
@@ -131,20 +135,35 @@ void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time) {
     close_from(lane_at(trace, lane), 0, time);
 }
 
-void lens_variable_grow(LensVariable *variable) {
-    variable->capacity = MAX(variable->capacity * 2, 4);
-    variable->times = g_renew(LensTime, variable->times, variable->capacity);
-    variable->values = g_renew(double, variable->values, variable->capacity);
+gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, LensTimeRange times,
+                                 guint32 state) {
+    LensLane *target = lane_at(trace, lane);
+    while (target->n_levels <= depth)
+        add_level(target);
+    LensIntervals *level = &target->levels[depth];
+    if (level->count > 0 && level->end[level->count - 1] > times.start)
+        return FALSE;
+    lens_intervals_append(level, times.start, times.end, state);
+    target->latest = MAX(target->latest, times.end);
+    return TRUE;
+}
+
+void lens_variable_append(LensVariable *variable, LensTime time, double value) {
+    if (G_UNLIKELY(variable->count == variable->capacity)) {
+        variable->capacity = MAX(variable->capacity * 2, 4);
+        variable->times = g_renew(LensTime, variable->times, variable->capacity);
+        variable->values = g_renew(double, variable->values, variable->capacity);
+    }
+    variable->times[variable->count] = time;
+    variable->values[variable->count++] = value;
 }
 
 void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value) {
     LensVariable *target = &g_array_index(trace->variables, LensVariable, variable);
-    if (target->count == 0 || time > target->times[target->count - 1]) {
-        if (target->count == target->capacity)
-            lens_variable_grow(target);
-        target->times[target->count++] = time;
-    }
-    target->values[target->count - 1] = value;
+    if (target->count == 0 || time > target->times[target->count - 1])
+        lens_variable_append(target, time, value);
+    else
+        target->values[target->count - 1] = value;
 }
 
 void lens_trace_end_container(LensTrace *trace, guint32 container, LensTime time) {

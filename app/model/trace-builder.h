@@ -30,11 +30,16 @@ gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, gu
 gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time);
 void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time);
 
+/* In place of those four, for a source of whole intervals. `depth` is below LENS_MAX_NESTING. FALSE
+ * if it starts before the last one at that depth ends. */
+gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, LensTimeRange times,
+                                 guint32 state);
+
 /* The same rule on order. A second value at one time replaces the first. */
 void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value);
 
-/* Doubles the capacity, for a reader that fills the columns itself. */
-void lens_variable_grow(LensVariable *variable);
+/* Appends whatever the time, for a reader that puts the values in order itself. */
+void lens_variable_append(LensVariable *variable, LensTime time, double value);
 
 /* Ends a container and its descendants; until then `end` is LENS_NO_TIME. Finishing ends their open
  * states at that time. The reader makes no later change to them. */

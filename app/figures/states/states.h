@@ -3,6 +3,7 @@
 
 #include "analysis/state-stats.h"
 #include "figures/analysis.h"
+#include "widgets/plot/marks.h"
 
 /* One state of one run, in one group. The strings belong to the run or to its grouping. */
 typedef struct {

@@ -11,7 +11,6 @@ void lens_paje_actions_init(LensPajeActions *actions, LensInput *input) {
     lens_paje_types_init(&actions->types, &actions->draft);
     lens_changes_init(&actions->changes, &actions->draft);
     lens_paje_links_init(&actions->links);
-    actions->draft.trace->sets_tasks_once = TRUE;
 }
 
 void lens_paje_actions_clear(LensPajeActions *actions) {

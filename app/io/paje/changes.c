@@ -141,10 +141,7 @@ void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime tim
             g_byte_array_new_take(g_malloc0(target->count), target->count);
     if (deltas)
         g_byte_array_append(deltas, &(guint8){is_delta}, 1);
-    if (G_UNLIKELY(target->count == target->capacity))
-        lens_variable_grow(target);
-    target->times[target->count] = time;
-    target->values[target->count++] = value;
+    lens_variable_append(target, time, value);
 }
 
 void lens_changes_coarsen(LensChanges *changes) {

@@ -9,6 +9,7 @@ void lens_draft_init(LensDraft *draft, LensInput *input) {
     lens_id_map_set(&draft->by_name, lens_draft_intern(draft, lens_text("0")), 0);
     lens_id_map_set(&draft->by_name, lens_draft_intern(draft, lens_text("/")), 0);
     lens_draft_set_producer(draft, FALSE);
+    draft->trace->sets_tasks_once = TRUE;
 }
 
 void lens_draft_clear(LensDraft *draft) {
@@ -52,6 +53,16 @@ guint32 lens_draft_intern(LensDraft *draft, LensText text) {
     if (G_UNLIKELY(name > LENS_MAX_NAMES))
         lens_draft_refuse(draft, _("the number of distinct names"), LENS_MAX_NAMES);
     return name;
+}
+
+gboolean lens_draft_is_cut_word(const LensDraft *draft, LensText word) {
+    const LensNames *names = draft->trace->names;
+    if (lens_names_find(names, word) != LENS_NONE)
+        return FALSE;
+    for (guint32 name = 1; name < lens_names_count(names); name++)
+        if (strncmp(lens_names_get(names, name), word.data, word.length) == 0)
+            return TRUE;
+    return FALSE;
 }
 
 guint32 lens_draft_find_container(const LensDraft *draft, guint32 word) {
@@ -108,26 +119,26 @@ guint32 lens_draft_create_container(LensDraft *draft, guint32 alias, guint32 nam
 
 guint32 lens_draft_lane(LensDraft *draft, guint32 container, guint32 type) {
     const guint32 fresh = draft->trace->lanes->len;
- guint32 lane = lens_draft_claim(&draft->lanes, lens_id_pair(container, type), fresh);
- if (lane == fresh)
- lens_trace_add_lane(draft->trace, container, type);
- return lane;
+    guint32 lane = lens_draft_claim(&draft->lanes, lens_id_pair(container, type), fresh);
+    if (lane == fresh)
+        lens_trace_add_lane(draft->trace, container, type);
+    return lane;
 }
 
 guint32 lens_draft_variable(LensDraft *draft, guint32 container, guint32 type) {
     const guint32 fresh = draft->trace->variables->len;
- guint32 variable = lens_draft_claim(&draft->variables, lens_id_pair(container, type), fresh);
- if (variable == fresh)
- lens_trace_add_variable(draft->trace, container, type, LENS_VARIABLE_OTHER);
- return variable;
+    guint32 variable = lens_draft_claim(&draft->variables, lens_id_pair(container, type), fresh);
+    if (variable == fresh)
+        lens_trace_add_variable(draft->trace, container, type, LENS_VARIABLE_OTHER);
+    return variable;
 }
 
 guint32 lens_draft_state(LensDraft *draft, guint32 type, guint32 name, gint32 rgb) {
     const guint32 fresh = draft->trace->states->len;
- guint32 state = lens_draft_claim(&draft->states, lens_id_pair(type, name), fresh);
- if (state == fresh)
- lens_trace_add_state(draft->trace, (LensState){name, type, LENS_CLASS_OTHER, rgb});
- return state;
+    guint32 state = lens_draft_claim(&draft->states, lens_id_pair(type, name), fresh);
+    if (state == fresh)
+        lens_trace_add_state(draft->trace, (LensState){name, type, LENS_CLASS_OTHER, rgb});
+    return state;
 }
 
 static void renumber_references(LensTrace *trace, const guint32 *moved) {

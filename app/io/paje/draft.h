@@ -49,6 +49,9 @@ static inline guint32 lens_draft_claim(LensIdMap *map, gint64 id, guint32 fresh)
 
 guint32 lens_draft_intern(LensDraft *draft, LensText text);
 
+/* Whether a word that ends a file seems cut short: it is unknown, and begins a known one. */
+gboolean lens_draft_is_cut_word(const LensDraft *draft, LensText word);
+
 /* The container with this alias, else with this name, else LENS_NONE. */
 guint32 lens_draft_find_container(const LensDraft *draft, guint32 word);
 

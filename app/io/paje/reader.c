@@ -102,16 +102,10 @@ static gboolean looks_cut(const LensPajeReader *reader, const LensPajeEvent *eve
     const LensPajeLine *line = &reader->line;
     if (!event || line->open_quote || line->n_fields < MAX(event->n_fields, 1))
         return TRUE;
-    const LensNames *names = reader->actions.draft.trace->names;
     LensText last = line->words[line->n_fields];
     double number;
-    if (last.data[-1] == '"' || lens_parse_real(last, &number) ||
-        lens_names_find(names, last) != LENS_NONE)
-        return FALSE;
-    for (guint32 name = 1; name < lens_names_count(names); name++)
-        if (strncmp(lens_names_get(names, name), last.data, last.length) == 0)
-            return TRUE;
-    return FALSE;
+    return last.data[-1] != '"' && !lens_parse_real(last, &number) &&
+           lens_draft_is_cut_word(&reader->actions.draft, last);
 }
 
 static void apply_event(LensPajeReader *reader, const LensPajeEvent *event, LensText fields) {

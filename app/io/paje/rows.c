@@ -1,0 +1,148 @@
+#include "io/paje/rows.h"
+
+#define STATE_COLUMNS 8
+
+static const char *const kind_names[] = {"Container", "State", "Event", "Variable", "Link"};
+
+/* pj_dump's name, then those that scripts commonly give the column. */
+static const char *const cell_names[LENS_N_CELLS][3] = {
+    {"Container", "Parent", "ResourceId"},
+    {"Type"},
+    {"Start", "Time"},
+    {"End"},
+    {"Duration"},
+    {"Imbrication", "Depth"},
+    {"Value", "Name"},
+    {"StartContainer", "Origin"},
+    {"EndContainer", "Dest"},
+    {"Key"},
+};
+
+void lens_row_layout_init(LensRowLayout *layout) {
+    *layout = (LensRowLayout){1,
+                              {
+                                  [LENS_ROW_CONTAINER] = {2, 3, 4, 5, 6, 0, 7},
+                                  [LENS_ROW_STATE] = {2, 3, 4, 5, 6, 7, 8},
+                                  [LENS_ROW_EVENT] = {2, 3, 4, 0, 0, 0, 5},
+                                  [LENS_ROW_VARIABLE] = {2, 3, 4, 5, 6, 0, 7},
+                                  [LENS_ROW_LINK] = {2, 3, 4, 5, 6, 0, 7, 8, 9, 10},
+                              }};
+}
+
+static LensRowKind find_kind(LensText word) {
+    LensRowKind kind = 0;
+    while (kind < LENS_N_ROW_KINDS && !lens_csv_field_is(word, kind_names[kind]))
+        kind++;
+    return kind;
+}
+
+static LensCell find_cell(LensText word) {
+    for (LensCell cell = 0; cell < LENS_N_CELLS; cell++)
+        for (gsize i = 0; i < G_N_ELEMENTS(cell_names[cell]) && cell_names[cell][i]; i++)
+            if (lens_csv_field_is(word, cell_names[cell][i]))
+                return cell;
+    return LENS_N_CELLS;
+}
+
+static gboolean read_header(LensRowLayout *layout, const LensText *fields, guint n_fields) {
+    guint columns[LENS_N_CELLS] = {0}, details[LENS_N_FIELDS + 1] = {0}, kind_column = 0;
+    LensRowKind kind = find_kind(fields[0]);
+    /* A first column named Container is the kind only if another holds the parent. */
+    if (kind == LENS_ROW_CONTAINER && (n_fields < 2 || find_cell(fields[1]) != LENS_CELL_CONTAINER))
+        kind = LENS_N_ROW_KINDS;
+    const gboolean is_own = kind < LENS_N_ROW_KINDS;
+    for (guint i = is_own; i < n_fields; i++) {
+        LensCell cell = find_cell(fields[i]);
+        if (cell < LENS_N_CELLS && !columns[cell])
+            columns[cell] = i + 1;
+        else if (lens_csv_field_is(fields[i], "Nature") || lens_csv_field_is(fields[i], "State"))
+            kind_column = i + 1;
+        else
+            details[lens_field_find(fields[i])] = i + 1;
+    }
+    if (!columns[LENS_CELL_CONTAINER] || !columns[LENS_CELL_START] || !columns[LENS_CELL_VALUE])
+        return FALSE;
+    layout->kind_column = is_own ? 1 : kind_column;
+    kind = is_own ? kind : LENS_ROW_STATE;
+    if (kind == LENS_ROW_LINK && !columns[LENS_CELL_KEY])
+        columns[LENS_CELL_KEY] = n_fields + 1; /* pj_dump prints it but does not name it */
+    memcpy(layout->columns[kind], columns, sizeof columns);
+    if (kind == LENS_ROW_STATE)
+        memcpy(layout->detail_columns, details, sizeof layout->detail_columns);
+    return TRUE;
+}
+
+static LensText field_at(const LensText *fields, guint n_fields, guint column) {
+    return column > 0 && column <= n_fields ? fields[column - 1] : (LensText){"", 0};
+}
+
+/* With no header, the number of further fields tells StarPU's version. */
+static void read_details(const LensRowLayout *layout, const LensText *fields, guint n_fields,
+                         LensDumpRow *row) {
+    guint columns[LENS_N_FIELDS] = {0};
+    const guint n_further = n_fields - MIN(n_fields, STATE_COLUMNS);
+    if (layout->detail_columns[LENS_FIELD_JOB]) {
+        memcpy(columns, layout->detail_columns, sizeof columns);
+    } else if (n_further >= 5) {
+        const gboolean is_1_4 = n_further == 13;
+        columns[LENS_FIELD_SIZE] = STATE_COLUMNS + 1;
+        columns[LENS_FIELD_FOOTPRINT] = STATE_COLUMNS + 3;
+        columns[LENS_FIELD_JOB] = STATE_COLUMNS + 5;
+        if (n_further >= 11 && n_further <= 13) {
+            columns[LENS_FIELD_PRIORITY] = is_1_4 ? STATE_COLUMNS + 7 : 0;
+            columns[LENS_FIELD_GFLOP] = STATE_COLUMNS + 7 + is_1_4;
+            columns[LENS_FIELD_ITERATION] = n_fields - 1 - is_1_4;
+            columns[LENS_FIELD_SUBITERATION] = n_fields - is_1_4;
+        }
+    }
+    for (LensField field = LENS_FIELD_SIZE; field < LENS_N_FIELDS; field++)
+        row->details[field] = field_at(fields, n_fields, columns[field]);
+    row->has_details = row->details[LENS_FIELD_JOB].length > 0;
+}
+
+/* pj_dump quotes nothing, but a comma of its own has a space after it, and one in a name need not.
+ * Returns how many fields the state's name spans. */
+static guint rejoin_name(LensText line, LensText *name) {
+    const char *end = line.data + line.length, *start = line.data;
+    for (guint i = 1; i < STATE_COLUMNS; i++) {
+        start = memchr(start, ',', end - start);
+        if (!start || end - start < 3 || start[1] != ' ' || start[2] == '"')
+            return 1;
+        start += 2;
+    }
+    guint n_spanned = 1;
+    const char *at = start;
+    for (; at < end && (*at != ',' || (at + 1 < end && at[1] != ' ' && at[1] != ',')); at++)
+        n_spanned += *at == ',';
+    *name = lens_text_strip((LensText){start, at - start});
+    return n_spanned;
+}
+
+LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, LensDumpRow *row) {
+    guint n_fields;
+    const LensText *fields = lens_csv_split(csv, line, &n_fields);
+    if (n_fields == 0)
+        return LENS_LINE_SKIPPED;
+    row->kind = layout->kind_column ? find_kind(field_at(fields, n_fields, layout->kind_column))
+                                    : LENS_ROW_STATE;
+    const guint *columns = layout->columns[MIN(row->kind, LENS_N_ROW_KINDS - 1)];
+    for (LensCell cell = 0; cell < LENS_N_CELLS; cell++)
+        row->cells[cell] = field_at(fields, n_fields, columns[cell]);
+
+    const LensText start = row->cells[LENS_CELL_START];
+    if ((row->kind == LENS_N_ROW_KINDS || start.length == 0 || g_ascii_isalpha(start.data[0])) &&
+        read_header(layout, fields, n_fields))
+        return LENS_LINE_SKIPPED;
+    if (row->kind == LENS_N_ROW_KINDS)
+        return LENS_LINE_FOREIGN;
+
+    row->has_details = FALSE;
+    if (row->kind == LENS_ROW_STATE && n_fields > STATE_COLUMNS) {
+        guint shift = columns[LENS_CELL_VALUE] == STATE_COLUMNS
+                          ? rejoin_name(line, &row->cells[LENS_CELL_VALUE]) - 1
+                          : 0;
+        shift = MIN(shift, n_fields);
+        read_details(layout, fields + shift, n_fields - shift, row);
+    }
+    return LENS_LINE_ROW;
+}
