@@ -33,17 +33,18 @@ static void draw_grid(const LensPlacement *placement, cairo_t *cr) {
     cairo_fill(cr);
 }
 
-static void draw_layers(const LensPlacement *placement, cairo_t *cr) {
+static void draw_layers(const LensPlacement *placement, cairo_t *cr, gboolean behind) {
     const GPtrArray *layers = placement->panel->layers;
     cairo_save(cr);
     lens_cairo_add_rect(cr, placement->frame.area);
     cairo_clip(cr);
     for (guint i = 0; i < layers->len; i++) {
         const LensLayer *layer = g_ptr_array_index(layers, i);
-        if (lens_frame_is_hidden(&placement->frame, layer->series))
+        if (!(behind ? layer->class->draw_behind : layer->class->draw) ||
+            lens_frame_is_hidden(&placement->frame, layer->series))
             continue;
         cairo_save(cr);
-        layer->class->draw(layer, &placement->frame, cr);
+        (behind ? layer->class->draw_behind : layer->class->draw)(layer, &placement->frame, cr);
         cairo_restore(cr);
         cairo_new_path(cr);
     }
@@ -131,7 +132,8 @@ void lens_layout_draw(const LensLayout *layout, cairo_t *cr) {
     for (guint i = 0; i < layout->n_placements; i++) {
         const LensPlacement *placement = &layout->placements[i];
         draw_grid(placement, cr);
-        draw_layers(placement, cr);
+        draw_layers(placement, cr, TRUE);
+        draw_layers(placement, cr, FALSE);
         if (layout->figure->bare)
             continue;
         draw_spines(placement, cr);

@@ -44,7 +44,7 @@ typedef struct {
 void lens_hit_clear(LensHit *hit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LensHit, lens_hit_clear)
 
-/* Embed this as the first member of the layer's struct. Only `draw` and `free` are required. */
+/* Embed this as the first member of the layer's struct. Only `free` is required. */
 typedef struct LensLayer LensLayer;
 typedef struct {
     /* `cr` is clipped to the panel and restored afterwards. */
@@ -52,6 +52,8 @@ typedef struct {
     gboolean (*hit)(const LensLayer *layer, const LensFrame *frame, double x, double y,
                     LensHit *hit);
     void (*free)(LensLayer *layer);
+    /* Like `draw`, but under what any layer of the panel draws. */
+    void (*draw_behind)(const LensLayer *layer, const LensFrame *frame, cairo_t *cr);
 } LensLayerClass;
 
 struct LensLayer {

@@ -23,13 +23,14 @@ typedef struct {
     LensTable *details;
 } LensPoints;
 
-/* `x` never decreases. It has markers if its series' glyph has. */
+/* `x` never decreases. It has markers if its series' glyph has. Where it is noisy and has several
+ * points to a pixel, it shows their means over a pale range from least to greatest. */
 void lens_panel_add_line(LensPanel *panel, const LensSeries *series, const LensPoints *points);
 
 /* Markers, in any order. */
 void lens_panel_add_scatter(LensPanel *panel, const LensSeries *series, const LensPoints *points);
 
-/* The area between two curves, in a pale shade. */
+/* The area between two curves, in a pale shade, under the other layers. */
 void lens_panel_add_band(LensPanel *panel, const LensSeries *series, const double *x,
                          const double *low, const double *high, gsize n);
 

@@ -30,6 +30,10 @@ static const LensRgb hues[2][N_HUES] = {
      0xaaaa44, 0xa8753a, 0x3f8f55},
 };
 
+/* Slates and tans, which no strong colour is mistaken for. */
+static const LensRgb muted[N_HUES] = {0xa9b7c6, 0xdcc8a2, 0xb3c9b0, 0xcfa896, 0xbdb2c6, 0xcbdde4,
+                                      0xe8e2bc, 0x8c97ad, 0xb0959a, 0xb5b58c, 0xa89a86, 0x8fa697};
+
 /* Yellow is last: a thin yellow line is hard to see on white. */
 static const guint8 sequence[N_HUES] = {BLUE,   ORANGE, GREEN, RED,   PURPLE, SKY,
                                         INDIGO, WINE,   OLIVE, BROWN, FOREST, YELLOW};
@@ -143,7 +147,7 @@ static LensRgb own_color(const LensSeries *series, const LensView *view) {
 
     lens_figure_style(series->figure);
     const LensRgb *palette = hues[view->dark ? 1 : 0];
-    LensRgb own = palette[series->hue];
+    LensRgb own = (series->spec.color == LENS_COLOR_MUTED ? muted : palette)[series->hue];
     if (series->shade > 0)
         own = lens_rgb_mix(own, series->shade == 1 ? 0x000000 : 0xffffff, 0.3);
     switch (series->spec.color) {
@@ -151,7 +155,7 @@ static LensRgb own_color(const LensSeries *series, const LensView *view) {
     case LENS_COLOR_NAMED:
         return own;
     case LENS_COLOR_MUTED:
-        return lens_rgb_mix(own, theme->paper, 0.62);
+        return lens_rgb_mix(own, theme->paper, view->dark ? 0.45 : 0);
     case LENS_COLOR_FAINT:
         return lens_rgb_mix(theme->paper, theme->ink, view->dark ? 0.14 : 0.1);
     case LENS_COLOR_GREY:

@@ -47,3 +47,8 @@ typedef enum {
 /* The same figure and view give the same bytes. */
 gboolean lens_figure_write(const LensFigure *figure, const LensView *view, LensImageFormat format,
                            FILE *file, GError **error);
+
+/* Starts loading the fonts on another thread, to save the first figure that wait. Call the second
+ * before the program exits. */
+void lens_fonts_preload(void);
+void lens_fonts_finish_preload(void);

@@ -127,13 +127,46 @@ GArray *lens_curve_new(const LensPoints *points, const LensTree *tree, const Len
         .previous = {0, NAN},
     };
     /* The neighbours on either side lead the line to the edges. */
-    trace_point(&tracer,
-                lens_count_below(points->x, points->n, lens_mapping_to_value(&frame->x, guard.x0)) -
-                    1);
+    trace_point(&tracer, lens_sorted_count_below(points->x, points->n,
+                                                 lens_mapping_to_value(&frame->x, guard.x0)) -
+                             1);
     lens_tree_walk(tree, frame, &tracer.walk);
     trace_point(&tracer, tracer.next_item);
     end_piece(&tracer);
     return tracer.curve;
+}
+
+GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree,
+                            const LensFrame *frame) {
+    double strip = lens_pen_line_width(frame) * 1.5;
+    guint n_strips = (guint)(frame->area.width / strip) + 1;
+    g_autofree double *x = g_new(double, 2 * ((gsize)n_strips + 2));
+    double *y = x + n_strips + 2;
+    LensPoints means = {x, y, .steps = points->steps};
+    gsize end = lens_sorted_count_below(points->x, points->n, frame->x.visible.from);
+    gsize first = end > 0 ? end - 1 : 0;
+    /* The first and the last are the neighbours outside the frame. */
+    for (guint i = 0; i <= n_strips + 1; i++, first = end) {
+        double edge = lens_mapping_to_value(&frame->x, frame->area.x + i * strip);
+        end = i > n_strips
+                  ? MIN(first + 1, points->n)
+                  : first + lens_sorted_count_below(points->x + first, points->n - first, edge);
+        if (end == first)
+            continue;
+        x[means.n] = points->x[first] / 2 + points->x[end - 1] / 2;
+        y[means.n++] = lens_tree_get_mean_y(tree, first, end);
+    }
+    LensItems items = {x,
+                       x,
+                       y,
+                       y,
+                       means.n,
+                       frame->x.spec->scale == LENS_SCALE_LOG,
+                       frame->y.spec->scale == LENS_SCALE_LOG};
+    LensTree *index = lens_tree_new(&items, FALSE);
+    GArray *curve = lens_curve_new(&means, index, frame);
+    lens_tree_free(index);
+    return curve;
 }
 
 gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame) {

@@ -10,6 +10,9 @@ typedef struct {
 /* An array of LensVertex, from left to right, all close enough to the frame for Cairo. */
 GArray *lens_curve_new(const LensPoints *points, const LensTree *tree, const LensFrame *frame);
 
+/* The same through the mean of the points in each narrow strip of the frame. */
+GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree, const LensFrame *frame);
+
 /* Whether it swings so much that columns look the same as a stroke, and cost far less. */
 gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame);
 

@@ -4,6 +4,11 @@
 /* How much of the paper shows through the area under a line, and through a band. */
 #define PALE 0.72
 
+enum {
+    POINTS_PER_UNIT = 3,
+    MAX_MIXED = 3
+};
+
 static LensRgb area_color(const LensFrame *frame, const LensSeries *series, gboolean pale) {
     LensRgb color = lens_frame_get_color(frame, series);
     if (!pale || (series && series->spec.color == LENS_COLOR_FAINT))
@@ -29,8 +34,8 @@ static void fill_below(const GArray *curve, const LensFrame *frame, cairo_t *cr,
 /* Markers that would merge into a rope are spaced out: they still tell the series apart. */
 static void draw_markers(const LensPointLayer *self, const LensFrame *frame, cairo_t *cr) {
     const LensPoints *points = &self->points;
-    gsize first = lens_count_below(points->x, points->n, frame->x.visible.from);
-    gsize end = lens_count_below(points->x, points->n, frame->x.visible.to);
+    gsize first = lens_sorted_count_below(points->x, points->n, frame->x.visible.from);
+    gsize end = lens_sorted_count_below(points->x, points->n, frame->x.visible.to);
     double radius = lens_pen_marker_radius(frame);
     if (end <= first + (gsize)(frame->area.width / radius / (points->error ? 1 : 2.5))) {
         lens_point_layer_draw_markers(self, frame, cr);
@@ -42,15 +47,56 @@ static void draw_markers(const LensPointLayer *self, const LensFrame *frame, cai
         LENS_N_MARKERS;
     for (guint i = 0; i < count; i++) {
         double place = frame->area.x + frame->area.width * (i + phase) / count;
-        gsize item =
-            MIN(lens_count_below(points->x, points->n, lens_mapping_to_value(&frame->x, place)),
-                points->n - 1);
+        gsize item = MIN(
+            lens_sorted_count_below(points->x, points->n, lens_mapping_to_value(&frame->x, place)),
+            points->n - 1);
         double x = lens_mapping_to_position(&frame->x, points->x[item]);
         double y = lens_mapping_to_position(&frame->y, points->y[item]);
         if (lens_rect_contains(frame->area, x, y))
             lens_pen_add_marker(cr, self->layer.series, x, y, radius);
     }
     cairo_fill(cr);
+}
+
+/* A noisy line with several points to a pixel would be a solid block. It is drawn as a pale range
+ * under the line of its means instead. Returns that range, or NULL for any other line. */
+static LensColumns *envelope_new(const LensPointLayer *self, const LensFrame *frame) {
+    const LensPoints *points = &self->points;
+    gsize first = lens_sorted_count_below(points->x, points->n, frame->x.visible.from);
+    gsize end = lens_sorted_count_below(points->x, points->n, frame->x.visible.to);
+    if (points->filled || lens_is_in_row(points->in_row) ||
+        end < first + (gsize)(POINTS_PER_UNIT * frame->area.width))
+        return NULL;
+    g_autoptr(GArray) curve = lens_curve_new(points, self->tree, frame);
+    return lens_curve_is_noisy(curve, frame) ? lens_columns_new(curve, frame) : NULL;
+}
+
+/* Colours are opaque, so where two ranges overlap, their mix is painted. */
+static void line_draw_behind(const LensLayer *layer, const LensFrame *frame, cairo_t *cr) {
+    const LensPointLayer *self = (const LensPointLayer *)layer;
+    g_autofree LensColumns *own = envelope_new(self, frame);
+    if (!own)
+        return;
+    LensRgb color = area_color(frame, layer->series, TRUE);
+    double thickness = 1 / frame->pixels_per_unit;
+    lens_cairo_set_rgb(cr, color);
+    lens_columns_fill(own, frame, cr, thickness);
+    guint mixed = 0;
+    for (LensLayer **under = (LensLayer **)self->panel->layers->pdata;
+         *under != layer && mixed < MAX_MIXED; under++) {
+        if ((*under)->class != layer->class || lens_frame_is_hidden(frame, (*under)->series))
+            continue;
+        g_autofree LensColumns *both = envelope_new((const LensPointLayer *)*under, frame);
+        mixed++;
+        if (!both)
+            continue;
+        for (gsize i = 0; i < own->n; i++)
+            both->spans[i] = (LensSpan){MAX(both->spans[i].from, own->spans[i].from),
+                                        MIN(both->spans[i].to, own->spans[i].to)};
+        lens_cairo_set_rgb(cr,
+                           lens_rgb_mix(color, lens_frame_get_color(frame, (*under)->series), 0.2));
+        lens_columns_fill(both, frame, cr, thickness);
+    }
 }
 
 static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *cr) {
@@ -66,7 +112,9 @@ static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *c
                         frame.area.height + 2);
         cairo_clip(cr);
     }
-    g_autoptr(GArray) curve = lens_curve_new(&self->points, self->tree, &frame);
+    g_autofree LensColumns *envelope = envelope_new(self, &frame);
+    g_autoptr(GArray) curve =
+        (envelope ? lens_curve_new_mean : lens_curve_new)(&self->points, self->tree, &frame);
     gboolean noisy = lens_curve_is_noisy(curve, &frame);
     if (self->points.filled) {
         lens_cairo_set_rgb(cr, area_color(&frame, layer->series, glyph != LENS_GLYPH_FILL));
@@ -90,7 +138,8 @@ static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *c
 /* Between two points, the one that holds at `x` for steps, and else the nearer. */
 static gboolean find_along(const LensPoints *points, const LensFrame *frame, double x, double y,
                            LensNearest *nearest) {
-    gsize after = lens_count_below(points->x, points->n, lens_mapping_to_value(&frame->x, x));
+    gsize after =
+        lens_sorted_count_below(points->x, points->n, lens_mapping_to_value(&frame->x, x));
     if (after == 0 || after == points->n)
         return FALSE;
     gsize before = after - 1, next = points->steps ? before : after;
@@ -127,7 +176,8 @@ static gboolean line_hit(const LensLayer *layer, const LensFrame *outer, double 
 }
 
 void lens_panel_add_line(LensPanel *panel, const LensSeries *series, const LensPoints *points) {
-    static const LensLayerClass class = {line_draw, line_hit, lens_point_layer_free};
+    static const LensLayerClass class = {line_draw, line_hit, lens_point_layer_free,
+                                         line_draw_behind};
     lens_point_layer_add(panel, &class, series, points, FALSE);
 }
 
@@ -167,7 +217,7 @@ static void band_free(LensLayer *layer) {
 
 void lens_panel_add_band(LensPanel *panel, const LensSeries *series, const double *x,
                          const double *low, const double *high, gsize n) {
-    static const LensLayerClass class = {band_draw, NULL, band_free};
+    static const LensLayerClass class = {.free = band_free, .draw_behind = band_draw};
     gboolean log_y = lens_axis_is_log(panel->y);
     /* Both edges need the same gaps. */
     double *edges[] = {lens_figure_alloc(panel->figure, n), lens_figure_alloc(panel->figure, n)};

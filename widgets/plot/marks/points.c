@@ -192,6 +192,7 @@ void lens_point_layer_add(LensPanel *panel, const LensLayerClass *class, const L
                        !in_row && lens_axis_is_log(panel->y)};
     LensPointLayer *self = g_new(LensPointLayer, 1);
     self->points = *points;
+    self->panel = panel;
     self->tree = lens_tree_new(&items, reorder);
     if (points->details)
         lens_table_ref(points->details);

@@ -47,14 +47,14 @@ static GArray *pick_new(const Rules *self, const LensFrame *frame) {
     const double *at = self->rules.at;
     GArray *picked = g_array_new(FALSE, FALSE, sizeof(gsize));
     double pixel = copysign(1 / frame->pixels_per_unit, mapping->end - mapping->start);
-    gsize n = self->rules.n, i = lens_count_below(at, n, mapping->visible.from);
+    gsize n = self->rules.n, i = lens_sorted_count_below(at, n, mapping->visible.from);
     for (; i < n && !(at[i] > mapping->visible.to); i++) {
         if (!(at[i] >= mapping->visible.from))
             continue;
         g_array_append_val(picked, i);
         double next =
             lens_mapping_to_value(mapping, lens_mapping_to_position(mapping, at[i]) + pixel);
-        i += lens_count_below(at + i + 1, n - i - 1, next);
+        i += lens_sorted_count_below(at + i + 1, n - i - 1, next);
     }
     return picked;
 }
@@ -102,7 +102,8 @@ static gboolean rules_hit(const LensLayer *layer, const LensFrame *frame, double
     const LensRules *rules = &self->rules;
     const LensMapping *mapping = get_mapping(self, frame);
     double pointer = rules->horizontal ? y : x, distance = LENS_REACH / 3, position = NAN;
-    gsize after = lens_count_below(rules->at, rules->n, lens_mapping_to_value(mapping, pointer));
+    gsize after =
+        lens_sorted_count_below(rules->at, rules->n, lens_mapping_to_value(mapping, pointer));
     gsize item = 0;
     for (gsize i = after > 0 ? after - 1 : 0; i <= after && i < rules->n; i++) {
         double at = lens_mapping_to_position(mapping, rules->at[i]);

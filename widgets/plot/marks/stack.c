@@ -54,15 +54,15 @@ static GArray *steps_new(const Stack *self, const LensFrame *frame) {
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(Step));
     LensScaler scaler = lens_scaler(&frame->x);
     double scale = frame->pixels_per_unit, left = frame->x.start;
-    gsize cell = lens_count_below(self->edges + 1, self->n_cells, frame->x.visible.from);
+    gsize cell = lens_sorted_count_below(self->edges + 1, self->n_cells, frame->x.visible.from);
     while (cell < self->n_cells && left < frame->x.end) {
         left = fmax(left, lens_scale(&scaler, self->edges[cell]));
         double least = (floor(left * scale + 0.5) + 0.5) / scale;
         gsize end = cell + 1;
         double right = lens_scale(&scaler, self->edges[end]);
         if (!(right >= least)) {
-            end += lens_count_below(self->edges + end, self->n_cells - end,
-                                    lens_mapping_to_value(&frame->x, least));
+            end += lens_sorted_count_below(self->edges + end, self->n_cells - end,
+                                           lens_mapping_to_value(&frame->x, least));
             right = lens_scale(&scaler, self->edges[end]);
         }
         Step step = {left, fmin(fmax(right, least), frame->x.end), cell, end};
@@ -141,7 +141,7 @@ static gboolean stack_hit(const LensLayer *layer, const LensFrame *outer, double
     if (!lens_frame_enter_row(outer, self->in_row, &frame) || !lens_rect_contains(frame.area, x, y))
         return FALSE;
     gsize end =
-        lens_count_below(self->edges, self->n_cells + 1, lens_mapping_to_value(&frame.x, x));
+        lens_sorted_count_below(self->edges, self->n_cells + 1, lens_mapping_to_value(&frame.x, x));
     if (end == 0 || end > self->n_cells)
         return FALSE;
     LensSpan span = {self->edges[end - 1], self->edges[end]};

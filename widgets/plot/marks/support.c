@@ -27,18 +27,6 @@ gboolean lens_frame_enter_row(const LensFrame *frame, LensInRow in_row, LensFram
     return inner->area.height > 0;
 }
 
-gsize lens_count_below(const double *sorted, gsize n, double value) {
-    gsize low = 0;
-    while (low < n) {
-        gsize middle = low + (n - low) / 2;
-        if (sorted[middle] < value)
-            low = middle + 1;
-        else
-            n = middle;
-    }
-    return low;
-}
-
 static void add_line(GString *text, const char *line) {
     if (text->len > 0 && *line)
         g_string_append_c(text, '\n');

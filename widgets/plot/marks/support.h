@@ -19,9 +19,6 @@ static inline gboolean lens_is_in_row(LensInRow in_row) {
  * of sight. */
 gboolean lens_frame_enter_row(const LensFrame *frame, LensInRow in_row, LensFrame *inner);
 
-/* How many of the sorted values are below `value`. */
-gsize lens_count_below(const double *sorted, gsize n, double value);
-
 /* Adds a line "label: value unit", or "label: from to to". On an axis of rows, adds the row's
  * label. */
 void lens_describe_value(GString *text, const LensFrame *frame, const LensMapping *mapping,
@@ -37,6 +34,7 @@ typedef struct {
     LensLayer layer;
     LensPoints points;
     LensTree *tree;
+    const LensPanel *panel;
 } LensPointLayer;
 
 void lens_point_layer_add(LensPanel *panel, const LensLayerClass *class, const LensSeries *series,

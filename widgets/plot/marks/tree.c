@@ -10,6 +10,7 @@ enum {
 typedef struct {
     LensBounds bounds; /* x0 > x1 if it has nothing to show */
     LensBounds common; /* what its items share along each axis; reversed if nothing */
+    double sum_y, count;
 } Node;
 
 struct LensTree {
@@ -60,6 +61,8 @@ static inline void merge(Node *node, Node other) {
     node->common.x1 = MIN(node->common.x1, other.common.x1);
     node->common.y0 = MAX(node->common.y0, other.common.y0);
     node->common.y1 = MIN(node->common.y1, other.common.y1);
+    node->sum_y += other.sum_y;
+    node->count += other.count;
 }
 
 static Node summarize(const LensTree *tree, gsize first, gsize end) {
@@ -67,7 +70,7 @@ static Node summarize(const LensTree *tree, gsize first, gsize end) {
     for (gsize slot = first; slot < end; slot++) {
         LensBounds bounds;
         if (get_item(&tree->items, slot, &bounds))
-            merge(&node, (Node){bounds, bounds});
+            merge(&node, (Node){bounds, bounds, bounds.y0, 1});
     }
     return node;
 }
@@ -159,6 +162,24 @@ void lens_tree_free(LensTree *tree) {
 LensBounds lens_tree_get_bounds(const LensTree *tree) {
     LensBounds bounds = tree->levels[tree->n_levels - 1][0].bounds;
     return bounds.x0 <= bounds.x1 ? bounds : (LensBounds){NAN, NAN, NAN, NAN};
+}
+
+double lens_tree_get_mean_y(const LensTree *tree, gsize first, gsize end) {
+    Node all = empty_node;
+    while (first < end) {
+        guint level = 0;
+        gsize size = 1 << LEAF_BITS;
+        if (first % size != 0 || first + size > end) {
+            size = MIN(size - first % size, end - first);
+            merge(&all, summarize(tree, first, first + size));
+        } else {
+            for (; first % (size << FAN_BITS) == 0 && first + (size << FAN_BITS) <= end; level++)
+                size <<= FAN_BITS;
+            merge(&all, tree->levels[level][first / size]);
+        }
+        first += size;
+    }
+    return all.count > 0 ? all.sum_y / all.count : NAN;
 }
 
 static inline LensBounds locate(const Descent *descent, LensBounds values) {

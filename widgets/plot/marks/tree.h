@@ -1,5 +1,5 @@
 /* A tree of bounding boxes over points or rectangles, so that drawing can stop at a group that is
- * smaller than a pixel, and hovering can pass over what is far away. It takes 5 bytes an item. */
+ * smaller than a pixel, and hovering can pass over what is far away. It takes 7 bytes an item. */
 #pragma once
 
 #include "widgets/plot/scaler.h"
@@ -24,6 +24,10 @@ void lens_tree_free(LensTree *tree);
 
 /* What all items cover; NaN if none can be shown. */
 LensBounds lens_tree_get_bounds(const LensTree *tree);
+
+/* Of the points from `first` up to, but not including, `end`; NaN if none can be shown. The tree
+ * must not be reordered. */
+double lens_tree_get_mean_y(const LensTree *tree, gsize first, gsize end);
 
 /* Embed this as the first member of a struct that holds the walk's data. */
 typedef struct LensWalk LensWalk;
