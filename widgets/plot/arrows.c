@@ -3,7 +3,7 @@
 #include "widgets/plot/text.h"
 
 #define BLOCK_ARROWS 256
-#define MAX_EXAMINED 32768
+#define MAX_EXAMINED 8192
 #define MAX_DRAWN 400
 #define MAX_INK_WIDTHS 20 /* the summed length of what is drawn, in panel widths */
 #define HIT_UNITS 1.4

@@ -3,6 +3,10 @@
 #include "figures/lane-filter.h"
 #include "figures/timeline/timeline.h"
 
+/* Levels of nesting that fit into one row. */
+#define MAX_INSET_LEVELS 3
+#define MAX_WORKER_LEVELS 8
+
 static gboolean names(const LensLaneFilter *filter, const LensTrace *trace, guint32 name) {
     return filter && name != 0 && lens_lane_filter_keeps(filter, lens_trace_name(trace, name));
 }
@@ -129,6 +133,25 @@ timeline->nodes[i].shown |= everything && passing[i] && !is_parent[i]; }
     return any;
 }
 
+gboolean lens_timeline_is_deep(const LensTimeline *timeline, guint32 lane) {
+    return lens_trace_lane(timeline->trace, lane)->n_levels >
+           (timeline->workers_only ? MAX_WORKER_LEVELS : MAX_INSET_LEVELS);
+}
+
+static guint count_hosts(const LensTimeline *timeline, guint32 type) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(timeline->hosts_of_type, GUINT_TO_POINTER(type)));
+}
+
+guint lens_timeline_count_hosts(const LensTimeline *timeline, guint32 state) {
+    return count_hosts(timeline, lens_trace_state(timeline->trace, state)->type);
+}
+
+static void add_host(LensTimeline *timeline, guint32 index) {
+    const LensLane *lane = lens_trace_lane(timeline->trace, index);
+    guint n = count_hosts(timeline, lane->type) + (lens_timeline_is_deep(timeline, index) ? lane->n_levels : 1);
+    g_hash_table_insert(timeline->hosts_of_type, GUINT_TO_POINTER(lane->type), GUINT_TO_POINTER(n));
+}
+
 static GPtrArray *levels_new(const LensTimeline *timeline) {
     GPtrArray *levels = g_ptr_array_new();
     for (guint i = 0; i < timeline->trace->containers->len; i++) {
@@ -160,7 +183,8 @@ static void measure_lanes(LensTimeline *timeline) {
         for (guint32 index = node->first_lane; index != LENS_NONE;
              index = timeline->next_lane[index]) {
             const LensLane *lane = lens_trace_lane(trace, index);
-            double *busy = &timeline->busy_of_lane[index];
+            add_host(timeline, index);
+double *busy = &timeline->busy_of_lane[index];
             for (guint level = 0; level < lane->n_levels; level++) {
                 double sum = lens_intervals_sum(&lane->levels[level], timeline->range,
                                                 is_worker ? is_task : is_active, timeline->totals);

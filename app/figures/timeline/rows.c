@@ -1,9 +1,6 @@
 /* The tree of containers as rows, and where in them each lane is drawn. */
 #include "figures/timeline/timeline.h"
 
-/* A lane nested deeper than this gets a row for each level. */
-#define MAX_INSET_LEVELS 3
-#define MAX_WORKER_LEVELS 8
 #define MAX_INDENT 8
 
 typedef struct {
@@ -137,16 +134,11 @@ static void add_inset_levels(const Tree *tree, guint32 lane, guint n_levels) {
         add_track(tree, lane, level, level == 0 ? 0 : 0.3F + 0.7F * level / (n_levels + 0.5F));
 }
 
-static gboolean is_deep(const Tree *tree, guint32 lane) {
-    return lens_trace_lane(tree->trace, lane)->n_levels >
-           (tree->timeline->workers_only ? MAX_WORKER_LEVELS : MAX_INSET_LEVELS);
-}
-
 /* In the last row, and in new ones if it is deep. */
 static void add_lane(const Tree *tree, guint32 lane, guint depth) {
     guint n_levels = lens_trace_lane(tree->trace, lane)->n_levels;
     g_array_append_val(tree->timeline->lanes, lane);
-    if (!is_deep(tree, lane)) {
+    if (!lens_timeline_is_deep(tree->timeline, lane)) {
         add_inset_levels(tree, lane, n_levels);
         return;
     }
@@ -203,7 +195,7 @@ static void add_mpi_thread(const Tree *tree, guint32 lane) {
     GArray *tracks = tree->timeline->bars->tracks;
     guint first = tracks->len;
     g_array_append_val(tree->timeline->lanes, lane);
-    add_inset_levels(tree, lane, MIN(lens_trace_lane(tree->trace, lane)->n_levels, MAX_WORKER_LEVELS));
+    add_inset_levels(tree, lane, lens_trace_lane(tree->trace, lane)->n_levels);
     for (guint i = first; i < tracks->len; i++) {
         g_array_index(tracks, LensTrack, i).top = 0.35F;
         g_array_index(tracks, LensTrack, i).bottom = 0.65F;
@@ -248,7 +240,7 @@ static gboolean add_container(const Tree *tree, guint32 container, guint depth) 
     LensTimelineRow *row = add_row(tree, label_dup(tree, container, FALSE), depth, mean_busy(node));
     gboolean has_more =
         tree->first_child[container] != LENS_NONE || node->first_variable != LENS_NONE ||
-        (lane != LENS_NONE && (timeline->next_lane[lane] != LENS_NONE || is_deep(tree, lane)));
+        (lane != LENS_NONE && (timeline->next_lane[lane] != LENS_NONE || lens_timeline_is_deep(timeline, lane)));
     if (has_more && make_foldable(tree, row, key_dup(tree, container))) {
         g_free(row->label);
         row->label = label_dup(tree, container, TRUE);

@@ -12,7 +12,8 @@ typedef struct {
     guint32 name;
     gboolean wanted;
     gint64 count;
-    double total;
+double total;
+guint n_hosts;
     const LensSeries *series;
     guint16 style;
 } Look;
@@ -61,8 +62,9 @@ static GPtrArray *looks_new(LensTimeline *timeline, Look **look_of) {
             g_ptr_array_add(looks, look);
         }
         look_of[state] = look;
-        if (look) {
-            look->count += timeline->totals[state].count;
+        if (look && timeline->totals[state].count > 0) {
+look->n_hosts += lens_timeline_count_hosts(timeline, state);
+look->count += timeline->totals[state].count;
             look->total += timeline->totals[state].total;
         }
     }
@@ -75,7 +77,8 @@ static int compare_for_legend(gconstpointer a, gconstpointer b) {
         return left->wanted ? -1 : 1;
     if ((left->spec.color == LENS_COLOR_NAMED) != (right->spec.color == LENS_COLOR_NAMED))
         return left->spec.color == LENS_COLOR_NAMED ? -1 : 1;
-    return (left->total < right->total) - (left->total > right->total);
+    double x = left->total / MAX(left->n_hosts, 1), y = right->total / MAX(right->n_hosts, 1);
+return (x < y) - (x > y);
 }
 
 /* Strong colours at the bottom and idle time on top, in an order that no zoom changes. */
@@ -87,7 +90,7 @@ static int compare_for_stacking(gconstpointer a, gconstpointer b) {
 }
 
 static void add_series(LensTimeline *timeline, Look *look) {
-    double share = lens_share_of(look->total, timeline->range) / MAX(timeline->lanes->len, 1);
+    double share = lens_share_of(look->total, timeline->range) / MAX(look->n_hosts, 1);
     g_autofree char *note = isfinite(share) ? lens_timeline_share_dup(share) : NULL;
     LensSeriesSpec spec = look->spec;
     spec.note = note;

@@ -22,6 +22,7 @@ static void timeline_clear(LensTimeline *timeline) {
     g_array_unref(timeline->rows);
     g_array_unref(timeline->chosen_edges);
     g_hash_table_unref(timeline->strong_series);
+g_hash_table_unref(timeline->hosts_of_type);
     g_clear_pointer(&timeline->found_tasks, g_array_unref);
     g_clear_pointer(&timeline->bars, lens_timeline_bars_free);
 }
@@ -42,6 +43,7 @@ static void timeline_init(LensTimeline *timeline, const LensRequest *request, Le
         .chosen_task = LENS_NONE,
         .chosen_edges = g_array_new(FALSE, FALSE, sizeof(LensDependency)),
         .strong_series = g_hash_table_new(NULL, NULL),
+.hosts_of_type = g_hash_table_new(NULL, NULL),
     };
     g_array_set_clear_func(timeline->rows, (GDestroyNotify)lens_timeline_row_clear);
     if (!lens_params_has(request->params, "selection"))

@@ -65,7 +65,8 @@ typedef struct {
     LensTimelineNode *nodes;
     guint32 *next_lane, *next_variable;
     double *busy_of_lane; /* ticks in the range */
-    LensTotal *totals;    /* of each state, over the range and the lanes shown */
+    GHashTable *hosts_of_type;
+LensTotal *totals;    /* of each state, over the range and the lanes shown */
     GArray *lanes;        /* guint32, from the top down */
     GArray *rows;         /* LensTimelineRow */
     guint32 *track_of_lane;
@@ -112,6 +113,10 @@ GArray *lens_timeline_find_job(const LensTrace *trace, const char *job);
 
 /* contents.c: picks the lanes and variables, and sums their states. */
 void lens_timeline_choose_contents(LensTimeline *timeline);
+/* Whether each level of its nesting needs a row. */
+gboolean lens_timeline_is_deep(const LensTimeline *timeline, guint32 lane);
+/* How many of the lanes shown could hold this state, a deep one counting once for each level. */
+guint lens_timeline_count_hosts(const LensTimeline *timeline, guint32 state);
 
 /* rows.c: orders them into a tree of rows and tracks. */
 void lens_timeline_arrange_rows(LensTimeline *timeline);
