@@ -22,3 +22,10 @@ endforeach
 if get_option('gui') and fs.exists('window/meson.build')
   subdir('window')
 endif
+
+# Without the option it is only compiled, so that it stays in step with the code.
+if get_option('fuzz')
+  executable('fuzz-reader', 'fuzz/fuzz-reader.c', dependencies: core, link_args: '-fsanitize=fuzzer')
+else
+  static_library('fuzz-reader', 'fuzz/fuzz-reader.c', dependencies: core)
+endif

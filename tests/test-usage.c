@@ -35,6 +35,10 @@ static void test_corpus_series(void) {
         g_assert_cmpstr(whole, ==, all);
         g_assert_cmpstr(chosen, ==, part);
         g_assert_cmpstr(from_end, ==, part);
+        g_autoptr(TestTable) cycles = test_cli_table("usage", "--cycles", faststat, kvsp);
+        g_assert_cmpuint(cycles->n_rows, ==, 20);
+        for (guint row = 0; row < cycles->n_rows; row++)
+            g_assert_cmpstr(test_cell(cycles, row, "bound"), ==, row == 11 ? "cpu" : "gpu");
     }
 }
 

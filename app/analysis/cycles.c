@@ -112,6 +112,23 @@ double lens_mean_of_samples(const double *values, gsize first, gsize last) {
     return count > 0 ? sum / (double)count : NAN;
 }
 
+static gboolean is_limited_by(const LensCycle *cycle, const double *values) {
+    gsize n_saturated = 0;
+    gsize n_known = 0;
+    for (gsize i = cycle->first; values && i < cycle->last; i++) {
+        n_saturated += values[i] >= LENS_SATURATED_PERCENT;
+        n_known += !isnan(values[i]);
+    }
+    return n_saturated > 0 && 2 * n_saturated >= n_known;
+}
+
+static const char *find_bound(const LensCycleUsage *usage, const LensCycle *cycle) {
+    static const char *const names[] = {"neither", "cpu", "gpu", "both"};
+    if (isnan(cycle->cpu) && isnan(cycle->gpu))
+        return NULL;
+    return names[is_limited_by(cycle, usage->cpu) + 2 * is_limited_by(cycle, usage->gpu)];
+}
+
 static void measure_cycles(LensCycleUsage *usage) {
     g_autofree double *durations = g_new(double, usage->cycles->len + 1);
     gsize n = 0;
@@ -125,6 +142,7 @@ static void measure_cycles(LensCycleUsage *usage) {
         cycle->last = lens_cycle_usage_count_before(usage, cycle->end_s, cycle->unfinished);
         cycle->cpu = lens_mean_of_samples(usage->cpu, cycle->first, cycle->last);
         cycle->gpu = lens_mean_of_samples(usage->gpu, cycle->first, cycle->last);
+        cycle->bound = find_bound(usage, cycle);
     }
     lens_sort_reals(durations, n);
     usage->median_s = lens_quantile(durations, n, 0.5);
@@ -177,13 +195,6 @@ LensCycleUsage *lens_cycle_usage_new(const LensUsage *usage, const LensCycles *c
     }
     measure_cycles(result);
     return result;
-}
-
-const char *lens_cycle_bound(const LensCycle *cycle) {
-    static const char *const names[] = {"neither", "cpu", "gpu", "both"};
-    if (isnan(cycle->cpu) && isnan(cycle->gpu))
-        return NULL;
-    return names[(cycle->cpu >= LENS_BOUND_PERCENT) + 2 * (cycle->gpu >= LENS_BOUND_PERCENT)];
 }
 
 void lens_cycles_fold(const LensCycleUsage *usage, const double *values, guint first, guint last,

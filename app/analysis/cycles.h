@@ -3,16 +3,17 @@
 
 #include "model/cycles.h"
 
-/* A resource limits a cycle when its mean usage reaches this. */
-#define LENS_BOUND_PERCENT 70.0
+/* A resource limits a cycle when at least half of its samples reach this. */
+#define LENS_SATURATED_PERCENT 80.0
 
 typedef struct {
-    gint64 number;          /* the log's own */
-    double start_s, end_s;  /* end_s is the last sample's time if `unfinished` */
-    gboolean unfinished;    /* the log stops before it ends */
-    gboolean slow;          /* longer than both Q3 + 1.5 IQR and 1.2 times the median */
-    gsize first, last;      /* its samples, up to but not including `last` */
-    double cpu, gpu;        /* mean percentages, or NaN */
+    gint64 number;         /* the log's own */
+    double start_s, end_s; /* end_s is the last sample's time if `unfinished` */
+    gboolean unfinished;   /* the log stops before it ends */
+    gboolean slow;         /* longer than both Q3 + 1.5 IQR and 1.2 times the median */
+    gsize first, last;     /* its samples, up to but not including `last` */
+    double cpu, gpu;       /* mean percentages, or NaN */
+    const char *bound;     /* "cpu", "gpu", "both" or "neither"; NULL if it has no sample */
 } LensCycle;
 
 /* Times are seconds since the first cycle's start, or since the first sample without cycles. */
@@ -42,9 +43,6 @@ gsize lens_cycle_usage_count_before(const LensCycleUsage *usage, double time_s, 
 
 /* The mean of values[first..last), gaps aside. NaN if there is nothing, or `values` is NULL. */
 double lens_mean_of_samples(const double *values, gsize first, gsize last);
-
-/* "cpu", "gpu", "both" or "neither"; NULL for a cycle with no sample. */
-const char *lens_cycle_bound(const LensCycle *cycle);
 
 /* Lays the finished cycles from `first` to `last` over one another, each stretched to the same
  * length. Fills quartiles[0..2] with `n_phases` values each, from a cycle's start to its end. */

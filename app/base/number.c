@@ -77,7 +77,27 @@ gboolean lens_parse_fixed(LensText text, int digits, gint64 *value) {
     return TRUE;
 }
 
-gboolean lens_parse_real(LensText text, double *value) {
+/* Nearly every number in a log is a few digits around a point, which cannot overflow. */
+static inline gboolean parse_short_real(LensText text, double *value) {
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    if (text.length - 1 >= G_N_ELEMENTS(powers))
+        return FALSE;
+    gint64 mantissa = 0;
+    gsize point = text.length;
+    for (gsize i = 0; i < text.length; i++) {
+        if (is_digit(text.data[i]))
+            mantissa = mantissa * 10 + (text.data[i] - '0');
+        else if (text.data[i] == '.' && point == text.length && i > 0)
+            point = i;
+        else
+            return FALSE;
+    }
+    *value = (double)mantissa / powers[point == text.length ? 0 : text.length - point - 1];
+    return TRUE;
+}
+
+G_GNUC_NO_INLINE static gboolean parse_any_real(LensText text, double *value) {
     Decimal decimal;
     if (parse_decimal(text, &decimal) && decimal.mantissa < (guint64)1 << 53 &&
         ABS(decimal.exponent) <= 18) {
@@ -95,6 +115,10 @@ gboolean lens_parse_real(LensText text, double *value) {
     char *end = NULL;
     *value = g_ascii_strtod(copy, &end);
     return end == copy + text.length && strpbrk(copy, "xX") == NULL;
+}
+
+gboolean lens_parse_real(LensText text, double *value) {
+    return parse_short_real(text, value) || parse_any_real(text, value);
 }
 
 gboolean lens_parse_int(LensText text, gint64 *value) {
@@ -147,7 +171,7 @@ char *lens_duration_dup(double milliseconds) {
     static const struct {
         double from_ms, unit_ms;
         const char *name;
-    } units[] = {{7.2e6, 3.6e6, "h"}, {6e5, 6e4, "min"},      {999.5, 1e3, "s"},
+    } units[] = {{7.2e6, 3.6e6, "h"}, {6e5, 6e4, "min"},       {999.5, 1e3, "s"},
                  {0.9995, 1, "ms"},   {0.9995e-3, 1e-3, "µs"}, {0, 1e-6, "ns"}};
     if (!isfinite(milliseconds))
         return g_strdup("–");

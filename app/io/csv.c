@@ -12,7 +12,7 @@ struct LensCsv {
     char *storage; /* the fields of one line, which never need more room than the line */
     gsize capacity, used;
     LensText fields[LENS_MAX_COLUMNS + 1];
-    guint n_fields, n_filled;
+    guint n_fields;
 };
 
 static LensCsv *csv_new(char separator, char decimal_mark) {
@@ -35,31 +35,55 @@ void lens_csv_free(LensCsv *csv) {
     g_free(csv);
 }
 
-static void add_field(void *data, size_t length, void *context) {
+static inline void add_field(LensCsv *csv, LensText field) {
+    if (G_UNLIKELY(csv->n_fields == G_N_ELEMENTS(csv->fields)))
+        return;
+    if (field.length > 0 && G_UNLIKELY(field.data[0] <= ' ' || field.data[field.length - 1] <= ' '))
+        field = lens_text_strip(field);
+    csv->fields[csv->n_fields++] = field;
+}
+
+static void add_unquoted_copy(void *data, size_t length, void *context) {
     LensCsv *csv = context;
-    if (csv->n_fields == G_N_ELEMENTS(csv->fields))
-        return;
-    LensText *field = &csv->fields[csv->n_fields++];
-    *field = (LensText){csv->storage + csv->used, length};
-    if (length == 0)
-        return;
-    memcpy(csv->storage + csv->used, data, length);
+    if (length > 0)
+        memcpy(csv->storage + csv->used, data, length);
+    add_field(csv, (LensText){csv->storage + csv->used, length});
     csv->used += length;
-    if (G_UNLIKELY(field->data[0] == ' ' || field->data[length - 1] == ' '))
-        *field = lens_text_strip(*field);
-    if (field->length > 0)
-        csv->n_filled = csv->n_fields;
+}
+
+static void split_quoted(LensCsv *csv, LensText line) {
+    if (line.length >= csv->capacity) {
+        csv->capacity = 2 * line.length;
+        csv->storage = g_realloc(csv->storage, csv->capacity);
+    }
+    csv->used = 0;
+    csv_parse(&csv->parser, line.data, line.length, add_unquoted_copy, NULL, csv);
+    csv_fini(&csv->parser, add_unquoted_copy, NULL, csv);
+}
+
+/* A line with no quote needs no copy. */
+static void split_in_place(LensCsv *csv, LensText line) {
+    const char separator = csv->separator;
+    const char *start = line.data;
+    const char *end = start + line.length;
+    for (const char *p = start; p < end; p++) {
+        if (*p == separator) {
+            add_field(csv, (LensText){start, p - start});
+            start = p + 1;
+        }
+    }
+    add_field(csv, (LensText){start, end - start});
 }
 
 const LensText *lens_csv_split(LensCsv *csv, LensText line, guint *n_fields) {
-    if (line.length >= csv->capacity) {
-        csv->capacity = 2 * line.length + 1;
-        csv->storage = g_realloc(csv->storage, csv->capacity);
-    }
-    csv->used = csv->n_fields = csv->n_filled = 0;
-    csv_parse(&csv->parser, line.data, line.length, add_field, NULL, csv);
-    csv_fini(&csv->parser, add_field, NULL, csv);
-    *n_fields = csv->n_filled;
+    csv->n_fields = 0;
+    if (memchr(line.data, '"', line.length))
+        split_quoted(csv, line);
+    else
+        split_in_place(csv, line);
+    *n_fields = csv->n_fields;
+    while (*n_fields > 0 && csv->fields[*n_fields - 1].length == 0)
+        --*n_fields;
     return csv->fields;
 }
 
@@ -125,8 +149,8 @@ LensCsv *lens_csv_new(LensText sample) {
 
 /* The length of the thousands mark at `p`, or 0. Three digits, and no more, must follow it. */
 static gsize measure_group_mark(const char *p, const char *end, char decimal_mark) {
-    const char *const marks[] = {decimal_mark == ',' ? "." : ",", " ", "'", "\u00a0", "\u202f",
-                                 "\u2019"};
+    const char *const marks[] = {
+        decimal_mark == ',' ? "." : ",", " ", "'", "\u00a0", "\u202f", "\u2019"};
     for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
         gsize length = strlen(marks[i]);
         if ((gsize)(end - p) < length + 3 || memcmp(p, marks[i], length) != 0)

@@ -12,7 +12,7 @@ LensCsv *lens_csv_copy(const LensCsv *csv); /* each thread needs its own */
 void lens_csv_free(LensCsv *csv);
 
 /* Splits one line. Fields lose their quotes and padding, empty ones at the end are dropped, and so
- * an empty row has none. They are valid until the next call. */
+ * an empty row has none. They last until the next call, and no longer than the line. */
 const LensText *lens_csv_split(LensCsv *csv, LensText line, guint *n_fields);
 
 /* As lens_parse_real and lens_parse_fixed, but they also take a decimal comma, grouped thousands

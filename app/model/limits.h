@@ -1,4 +1,4 @@
-/* Past one of these a file is refused, by lens_input_refuse. docs/limits.md lists them. */
+/* Past one of these a file is refused, by lens_input_refuse. docs/inputs.md lists them. */
 #pragma once
 
 #define LENS_MAX_LINE_BYTES (16 << 20)

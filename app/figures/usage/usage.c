@@ -52,7 +52,8 @@ static gboolean choose(const LensParams *given, LensUsageChoice *choice, GError 
     if (choice->first > choice->last)
         return lens_fail(error, LENS_ERROR_USAGE, _("--from names a later cycle than --to"));
     const LensCycle *last = lens_cycle_usage_get(usage, choice->last);
-    choice->samples = (LensSpan){lens_cycle_usage_get(usage, choice->first)->start_s, last->start_s};
+    choice->samples =
+        (LensSpan){lens_cycle_usage_get(usage, choice->first)->start_s, last->start_s};
     choice->shown = choice->samples;
     if (!lens_params_has(given, "to") || choice->first == choice->last)
         choice->shown.to = last->end_s;
@@ -66,7 +67,8 @@ static void add_samples_table(LensResult *result, const LensUsageChoice *choice)
     lens_table_add_column(table, "cpu_percent", _("CPU (%)"), LENS_COLUMN_REAL, usage->cpu_digits);
     lens_table_add_column(table, "gpu_percent", _("GPU (%)"), LENS_COLUMN_REAL, usage->gpu_digits);
     gsize last = lens_cycle_usage_count_before(usage, choice->samples.to, TRUE);
-    for (gsize i = lens_cycle_usage_count_before(usage, choice->samples.from, FALSE); i < last; i++) {
+    for (gsize i = lens_cycle_usage_count_before(usage, choice->samples.from, FALSE); i < last;
+         i++) {
         lens_table_add_real(table, usage->time_s[i]);
         lens_table_add_real(table, usage->cpu ? usage->cpu[i] : NAN);
         lens_table_add_real(table, usage->gpu ? usage->gpu[i] : NAN);
@@ -100,7 +102,7 @@ LensTable *lens_usage_cycles_table_new(const LensUsageChoice *choice) {
         lens_table_add_real(table, cycle->unfinished ? NAN : cycle->end_s - cycle->start_s);
         lens_table_add_real(table, cycle->cpu);
         lens_table_add_real(table, cycle->gpu);
-        lens_table_add_text(table, lens_cycle_bound(cycle));
+        lens_table_add_text(table, cycle->bound);
         lens_table_add_text(table, cycle->slow ? "yes" : "no");
         lens_table_add_real(table, around(cycle).from);
         lens_table_add_real(table, around(cycle).to);
@@ -116,21 +118,24 @@ static void report_bound(LensResult *result, const LensUsageChoice *choice) {
     } verdicts[] = {
         {"cpu", _("The CPU limits %u of %u cycles: faster or more cores would shorten them.")},
         {"gpu", _("The GPU limits %u of %u cycles: a faster or further GPU would shorten them.")},
-        {"both", _("The CPU and the GPU are both busy in %u of %u cycles: the machine is well used.")},
-        {"neither", _("Neither the CPU nor the GPU is kept busy in %u of %u cycles. Fold the cycles "
-                      "to see whether they take turns or both wait.")},
+        {"both",
+         _("The CPU and the GPU are both busy in %u of %u cycles: the machine is well used.")},
+        {"neither",
+         _("Neither the CPU nor the GPU is kept busy in %u of %u cycles. Fold the cycles "
+           "to see whether they take turns or both wait.")},
     };
     guint counts[G_N_ELEMENTS(verdicts)] = {0};
     gsize best = 0;
     for (gsize v = 0; v < G_N_ELEMENTS(verdicts); v++) {
         for (guint i = choice->first; i <= choice->last; i++)
-            counts[v] += g_strcmp0(lens_cycle_bound(lens_cycle_usage_get(choice->usage, i)),
-                                   verdicts[v].bound) == 0;
+            counts[v] +=
+                g_strcmp0(lens_cycle_usage_get(choice->usage, i)->bound, verdicts[v].bound) == 0;
         best = counts[v] > counts[best] ? v : best;
     }
     if (counts[best] > 0)
         lens_result_add_finding(result, "bound", lens_jump_set(lens_jump_new("usage"), "fold", ""),
-                                verdicts[best].format, counts[best], choice->last - choice->first + 1)
+                                verdicts[best].format, counts[best],
+                                choice->last - choice->first + 1)
             ->subject = g_strdup(verdicts[best].bound);
 }
 
@@ -155,7 +160,8 @@ static void report_slow_cycles(LensResult *result, const LensUsageChoice *choice
     LensFinding *finding = lens_result_add_finding(
         result, "slow-cycles", lens_jump_set_span(jump, "x-range", around(worst)),
         ngettext("%u unusually slow cycle cost %s: cycle %lld, which took %s.",
-                 "%u unusually slow cycles cost %s. The worst is cycle %lld, which took %s.", n_slow),
+                 "%u unusually slow cycles cost %s. The worst is cycle %lld, which took %s.",
+                 n_slow),
         n_slow, lost, (long long)worst->number, longest);
     finding->lost_ms = 1000 * lost_s;
     finding->range = (LensSpan){1000 * worst->start_s, 1000 * worst->end_s};
@@ -189,7 +195,8 @@ static void add_tables(const LensRequest *request, LensResult *result,
     if (all || !cycles_first)
         add_samples_table(result, choice);
     if ((all || cycles_first) && choice->usage->cycles->len > 0)
-        g_ptr_array_insert(result->tables, cycles_first ? 0 : -1, lens_usage_cycles_table_new(choice));
+        g_ptr_array_insert(result->tables, cycles_first ? 0 : -1,
+                           lens_usage_cycles_table_new(choice));
     const GArray *columns = choice->usage->usage->columns;
     for (guint i = 0; all && i < columns->len; i++)
         lens_result_add_offer(result, "panel", g_array_index(columns, LensUsageColumn, i).name);
@@ -199,7 +206,8 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     const LensRun *run = lens_request_get_run(request, 0);
     if (!run->usage)
         return lens_fail(error, LENS_ERROR_INPUT,
-                         _("%s says only when cycles start: open its faststat log with it"), run->name);
+                         _("%s says only when cycles start: open its faststat log with it"),
+                         run->name);
     g_autoptr(LensCycleUsage) usage = lens_cycle_usage_new(run->usage, run->cycles, error);
     LensUsageChoice choice = {usage};
     if (!usage || !choose(request->params, &choice, error))

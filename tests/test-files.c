@@ -1,0 +1,186 @@
+/* What every command does with its inputs and its outputs. */
+
+#include "tests/support.h"
+
+#define USAGE_LOG "time,cpu.idle\n2020-05-25 14:00:00,10\n2020-05-25 14:00:01,20\n"
+
+/* One of each text format, with a command that prints what was read. */
+static const char *const kinds[][2] = {
+    {"paje.trace.xz", "states"},
+    {"activity.data", "activity"},
+    {"g1.log", "bmu"},
+    {"dart.log", "bmu"},
+    {"faststat.log", "usage"},
+    {"models/scale_history.node", "perfmodel"},
+    {"models-trace.xz", "tasks"}, /* not text */
+};
+
+static void unpack_sample(const char *name) {
+    g_free(test_take_output(
+        test_shell("xz -dcf '%s/%s' > plain", test_source_path("resources/samples"), name)));
+}
+
+static void assert_same_through(gsize kind, const char *expected, const char *filter) {
+    g_autofree char *out = test_take_output(
+        test_shell("mkdir -p other && (%s) < plain > other/plain && \"$CLI\" %s other/plain",
+                   filter, kinds[kind][1]));
+    if (!g_str_equal(out, expected))
+        g_test_fail_printf("%s differs after %s", kinds[kind][0], filter);
+}
+
+static void test_ordinary_variations(void) {
+    const char *const packers[] = {"gzip -1", "xz -0", "zstd -q",
+                                   "head -c 999 plain | gzip; tail -c +1000 | gzip -1"};
+    const char *const editors[] = {
+        "sed 's/$/\\r/'",
+        "printf '\\357\\273\\277'; cat",
+        "sed 's/$/  /;G'",
+        "head -c -1",
+        "tr '\\n' '\\r'",
+        "iconv -f UTF-8 -t UTF-16",
+        "echo 'me@box:~$ cat run.log'; echo; cat",
+    };
+    for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        unpack_sample(kinds[kind][0]);
+        g_autofree char *expected = test_cli_ok(kinds[kind][1], "plain");
+        g_autofree char *piped = test_take_output(
+            test_shell("gzip -1 < plain | \"$CLI\" %s - | sed s/^stdin/plain/", kinds[kind][1]));
+        g_assert_cmpstr(piped, ==, expected);
+        for (gsize i = 0; i < G_N_ELEMENTS(packers); i++)
+            assert_same_through(kind, expected, packers[i]);
+        for (gsize i = 0; i < G_N_ELEMENTS(editors) && kind + 1 < G_N_ELEMENTS(kinds); i++)
+            assert_same_through(kind, expected, editors[i]);
+    }
+}
+
+static void test_locale_and_threads(void) {
+    g_free(test_take_output(
+        test_shell("mkdir -p locales && localedef -i fr_FR -f UTF-8 locales/fr_FR.UTF-8")));
+    for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        unpack_sample(kinds[kind][0]);
+        const char *const commands[] = {kinds[kind][1], "diagnose --format json", "info"};
+        for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+            g_autofree char *expected = test_take_output(
+                test_shell("LC_ALL=C RUNLENS_THREADS=1 \"$CLI\" %s plain", commands[i]));
+            g_autofree char *french = test_take_output(
+                test_shell("LOCPATH=locales LC_ALL=fr_FR.UTF-8 RUNLENS_THREADS=5 \"$CLI\" %s plain",
+                           commands[i]));
+            g_assert_cmpstr(french, ==, expected);
+        }
+    }
+}
+
+static void test_unusable_inputs(void) {
+    test_assert_fails(test_cli("info", "absent.log"), 1, "absent.log: No such file");
+    test_assert_fails(test_cli("info", test_write("empty", "")), 1, "empty: the file is empty");
+    test_assert_fails(test_cli("info", test_write_bytes("a.out", "\177ELF\0\0\1", 7)), 1,
+                      "a.out: binary data");
+    test_assert_fails(test_cli("info", test_write("notes", "milk\neggs\n")), 1,
+                      "notes:1: text of no known");
+    test_write("nothing/notes", "milk\n");
+    test_assert_fails(test_cli("info", "nothing"), 1, "nothing: this folder holds no");
+    test_assert_fails(test_cli("states", test_write("u.log", USAGE_LOG)), 1,
+                      "u.log is not the right kind");
+    test_assert_fails(
+        test_shell("(cat u.log; head -c 20000000 /dev/zero | tr '\\0' 1) | \"$CLI\" usage -"), 1,
+        "standard input:4: past the limit on the length of a line");
+}
+
+static void test_damaged_compression(void) {
+    unpack_sample("paje.trace.xz");
+    const char *const packers[] = {"gzip", "xz -0", "zstd -q"};
+    for (gsize i = 0; i < G_N_ELEMENTS(packers); i++) {
+        test_assert_fails(
+            test_shell("%s < plain | head -c -2000 > cut; \"$CLI\" states cut", packers[i]), 0,
+            "cut: the file is cut short");
+        test_assert_fails(test_shell("%s < plain > bad; printf XXXX | dd of=bad bs=1 seek=9000 "
+                                     "conv=notrunc status=none; \"$CLI\" states bad",
+                                     packers[i]),
+                          1, "bad");
+    }
+}
+
+static void test_odd_paths_and_names(void) {
+    test_write("-a b/é\xff.log", USAGE_LOG);
+    test_write("c/é\xff.log", USAGE_LOG);
+    test_write("=cmd\033[31m", USAGE_LOG);
+    g_autoptr(TestTable) table =
+        test_cli_table("info", "--", "-a b/é\xff.log", "c/é\xff.log", "=cmd\033[31m");
+    g_assert_cmpstr(test_cell(table, 0, "run"), ==, "'-a b/é\uFFFD.log");
+    g_assert_cmpstr(test_cell(table, 1, "run"), ==, "c/é\uFFFD.log");
+    g_assert_cmpstr(test_cell(table, 2, "run"), ==, "'=cmd?[31m");
+    g_autofree char *json =
+        test_cli_ok("info", "--format", "json", test_write("a\"\\.log", USAGE_LOG));
+    g_autoptr(JsonNode) rows = test_json_parse(json);
+    JsonObject *row = json_array_get_object_element(json_node_get_array(rows), 0);
+    g_assert_cmpstr(json_object_get_string_member(row, "run"), ==, "a\"\\.log");
+}
+
+static void test_folders(void) {
+    const char *samples = test_source_path("resources/samples");
+    g_free(test_take_output(test_shell(
+        "mkdir run && cd '%s' && cp paje.trace.xz activity.data cholesky-lws/* \"$OLDPWD/run\"",
+        samples)));
+    g_autofree char *from_folder = test_cli_ok("tasks", "run");
+    g_autofree char *from_raw = test_cli_ok("tasks", "run/prof_file_user_0.xz");
+    g_assert_cmpstr(from_folder, ==, from_raw);
+    g_autoptr(TestTable) files = test_cli_table("info", "run/");
+    g_assert_cmpuint(files->n_rows, ==, 3);
+    g_assert_cmpstr(test_cell(files, 0, "run"), ==, "run");
+    test_assert_contains(test_cell(files, test_find_row(files, "format", "paje"), "contents"),
+                         "not read");
+    test_assert_fails(test_cli("tasks", "run/paje.trace.xz", "run/prof_file_user_0.xz"), 2,
+                      "takes one run");
+}
+
+static void assert_only_old_file_remains(void) {
+    g_autofree char *state = test_take_output(test_shell("ls -A out; cat out/*"));
+    g_assert_cmpstr(state, ==, "old.png\nold\n");
+}
+
+static void test_failed_saves(void) {
+    test_write("u.csv", USAGE_LOG);
+    test_write("out/old.png", "old\n");
+    test_assert_fails(test_shell("ulimit -f 1; \"$CLI\" usage u.csv -o out/old.png"), 1, "old.png");
+    test_assert_fails(test_shell("ulimit -f 1; \"$CLI\" usage u.csv -o out/new.pdf"), 1, "new.pdf");
+    assert_only_old_file_remains();
+    test_assert_fails(test_cli("usage", "u.csv", "-o", "absent/u.png"), 1,
+                      "cannot write absent/u.png");
+    test_assert_fails(test_shell("\"$CLI\" usage u.csv > /dev/full"), 1, "No space left");
+    test_assert_fails(test_shell("ln -s u.csv link.csv; \"$CLI\" usage u.csv -o link.csv"), 1,
+                      "one of the inputs");
+    test_assert_fails(test_shell("\"$CLI\" usage - -o u.csv < u.csv"), 1, "one of the inputs");
+    g_autofree char *input = test_read("u.csv");
+    g_assert_cmpstr(input, ==, USAGE_LOG);
+    unpack_sample("paje.trace.xz");
+    g_autoptr(TestRun) closed = test_shell("{ \"$CLI\" dump plain; echo $? >&2; } | head -c 1");
+    g_assert_cmpstr(closed->err, ==, "1\n");
+}
+
+static void test_wrong_usage(void) {
+    test_write("u.log", USAGE_LOG);
+    const char *const cases[][3] = {
+        {"--frobnicate", "1", "--frobnicate"}, {"-o", "u.bmp", ".png, .pdf"},
+        {"--size", "12", "--size takes"},      {"--size", "99999x99999", "each side"},
+        {"--x-range", "5:1", "starts before"}, {"--x-range", "nan:1", "a range such as"},
+        {"--color", "CPU=blurple", "--color"}, {"--format", "xml", "csv|json|text"},
+        {"--table", "tides", "samples"},       {"--dpi", "0", "--dpi must"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        test_assert_fails(test_cli("usage", "u.log", cases[i][0], cases[i][1]), 2, cases[i][2]);
+    test_assert_fails(test_cli("usage"), 2, "no input");
+    test_assert_fails(test_cli("frobnicate"), 2, "not a command");
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/files/ordinary-variations", test_ordinary_variations);
+    g_test_add_func("/files/locale-and-threads", test_locale_and_threads);
+    g_test_add_func("/files/unusable-inputs", test_unusable_inputs);
+    g_test_add_func("/files/damaged-compression", test_damaged_compression);
+    g_test_add_func("/files/odd-paths-and-names", test_odd_paths_and_names);
+    g_test_add_func("/files/folders", test_folders);
+    g_test_add_func("/files/failed-saves", test_failed_saves);
+    g_test_add_func("/files/wrong-usage", test_wrong_usage);
+    return g_test_run();
+}
