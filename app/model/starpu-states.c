@@ -1,7 +1,8 @@
 #include "model/starpu-states.h"
 
 enum {
-    DRIVER = 1 << LENS_ROLE_WORKER | 1 << LENS_ROLE_THREAD,
+    THREAD = 1 << LENS_ROLE_THREAD,
+    DRIVER = 1 << LENS_ROLE_WORKER | THREAD,
     USER = 1 << LENS_ROLE_USER_THREAD,
     MEMORY = 1 << LENS_ROLE_MEMORY_MANAGER | 1 << LENS_ROLE_MEMORY_NODE,
     MPI = 1 << LENS_ROLE_MPI_THREAD,
@@ -24,18 +25,18 @@ static const struct {
     {DRIVER, {"E", "Executing", LENS_CLASS_ECHO}},
     {DRIVER, {"Ps", "Parallel sync", LENS_CLASS_RUNTIME}},
     {DRIVER | MPI, {"Sl", "Sleeping", LENS_CLASS_IDLE}},
-    {DRIVER | USER | MPI, {"H", "Hypervisor", LENS_CLASS_RUNTIME}},
+    {DRIVER, {"H", "Hypervisor", LENS_CLASS_RUNTIME}},
     {DRIVER | USER | MPI, {"C", "Callback", LENS_CLASS_RUNTIME}},
-    {DRIVER | USER | MPI, {"Sc", "Scheduling", LENS_CLASS_RUNTIME}},
+    {DRIVER | USER, {"Sc", "Scheduling", LENS_CLASS_RUNTIME}},
     {DRIVER | USER | MPI, {"Bu", "Building task", LENS_CLASS_RUNTIME}},
     {DRIVER | USER | MPI, {"Su", "Submitting task", LENS_CLASS_RUNTIME}},
     {DRIVER | USER | MPI, {"Su", "Submittings task", LENS_CLASS_RUNTIME}},
     {DRIVER | USER | MPI, {"Th", "Throttling task submission", LENS_CLASS_RUNTIME}},
-    {DRIVER | USER | MPI, {"MD", "Decoding task for MPI", LENS_CLASS_RUNTIME}},
-    {DRIVER | USER | MPI, {"MPr", "Preparing task for MPI", LENS_CLASS_RUNTIME}},
-    {DRIVER | USER | MPI, {"MPo", "Post-processing task for MPI", LENS_CLASS_RUNTIME}},
-    {DRIVER | USER | MPI, {"W", "Waiting task", LENS_CLASS_IDLE}},
-    {DRIVER | USER | MPI, {"WA", "Waiting all tasks", LENS_CLASS_IDLE}},
+    {THREAD | USER, {"MD", "Decoding task for MPI", LENS_CLASS_RUNTIME}},
+    {THREAD | USER, {"MPr", "Preparing task for MPI", LENS_CLASS_RUNTIME}},
+    {THREAD | USER, {"MPo", "Post-processing task for MPI", LENS_CLASS_RUNTIME}},
+    {USER, {"W", "Waiting task", LENS_CLASS_IDLE}},
+    {USER, {"WA", "Waiting all tasks", LENS_CLASS_IDLE}},
     {USER | MEMORY, {"No", "Nothing", LENS_CLASS_IDLE}},
     {MEMORY, {"A", "Allocating", LENS_CLASS_RUNTIME}},
     {MEMORY, {"Ar", "AllocatingReuse", LENS_CLASS_RUNTIME}},
@@ -58,7 +59,15 @@ static const struct {
     {MPI, {"MT", "MPI Test", LENS_CLASS_RUNTIME}},
     {MPI, {"Pl", "Polling", LENS_CLASS_RUNTIME}},
     {MPI, {"Dr", "DriverRun", LENS_CLASS_RUNTIME}},
-    {MPI, {"DT", "DT", LENS_CLASS_RUNTIME}}, /* StarPU never declares a name for it */
+    /* Where StarPU declares no name, every tool shows the abbreviation. */
+    {MPI, {"DT", "DT", LENS_CLASS_RUNTIME}},
+    {MPI, {"Sc", "Sc", LENS_CLASS_RUNTIME}},
+    {USER | MPI, {"H", "H", LENS_CLASS_RUNTIME}},
+    {DRIVER | MPI, {"MD", "MD", LENS_CLASS_RUNTIME}},
+    {DRIVER | MPI, {"MPr", "MPr", LENS_CLASS_RUNTIME}},
+    {DRIVER | MPI, {"MPo", "MPo", LENS_CLASS_RUNTIME}},
+    {DRIVER | MPI, {"W", "W", LENS_CLASS_IDLE}},
+    {DRIVER | MPI, {"WA", "WA", LENS_CLASS_IDLE}},
 };
 
 const LensStarpuState *lens_starpu_state_find(LensRole role, LensText word) {

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "io/paje/starpu.h"
 
+#define LONGEST_ABBREVIATION 3
 #define FIELD(name) lens_paje_field(event, line, LENS_FIELD_##name)
 
 void lens_paje_actions_init(LensPajeActions *actions, LensInput *input) {
@@ -92,6 +93,8 @@ static void describe_task(LensPajeActions *actions, const LensPajeEvent *event,
             state = lens_draft_state(draft, meant.type, lens_draft_intern(draft, FIELD(VALUE)), -1);
             kind = LENS_CHANGE_RENAME;
         }
+        if (FIELD(VALUE).length <= LONGEST_ABBREVIATION)
+            g_array_index(draft->trace->states, LensState, state).class = LENS_CLASS_TASK;
         LensText details[LENS_N_FIELDS];
         for (LensField field = LENS_FIELD_SIZE; field < LENS_N_FIELDS; field++)
             details[field] = lens_paje_field(event, line, field);

@@ -128,7 +128,7 @@ static void add_workers(LensDraft *draft, const gboolean *has_states) {
         guint32 index = g_array_index(found, guint32, i), holder = index;
         LensContainer *container = container_at(trace, index);
         gint32 place = (gint32)(lens_id_map_get(&counts, container->rank) + 1);
- lens_id_map_set(&counts, container->rank, place);
+        lens_id_map_set(&counts, container->rank, place);
         gint32 id = worker_id(draft, index);
         if (on_threads && has_states[container->parent] &&
             container_at(trace, container->parent)->role == LENS_ROLE_THREAD) {
@@ -148,6 +148,8 @@ static void classify_states(LensTrace *trace) {
                         lens_trace_lane(trace, lens_trace_worker(trace, i)->lane)->type, i);
     for (guint i = 0; i < trace->states->len; i++) {
         LensState *state = &g_array_index(trace->states, LensState, i);
+        if (state->class == LENS_CLASS_TASK)
+            continue;
         const char *name = lens_trace_name(trace, state->name);
         const LensStarpuState *known = lens_starpu_state_find(
             lens_starpu_type_role(lens_trace_name(trace, state->type)), lens_text(name));
