@@ -119,7 +119,7 @@ static gboolean read_log(LensInput *input, GPtrArray *runs, GError **error) {
             lens_input_warn(input, lines.number,
                             _("The last line has no end, so the log may be cut short."));
         if (reader->tracks->len > LENS_MAX_GC_PROCESSES)
-            return lens_input_refuse(input, lines.number, error, "LENS_MAX_GC_PROCESSES",
+            return lens_input_refuse(input, lines.number, error, _("processes in a GC log"),
                                      LENS_MAX_GC_PROCESSES);
     }
     if (!lens_lines_finish(&lines, error))
