@@ -59,7 +59,7 @@ gboolean lens_gc_process_hides_stalls(const LensGcProcess *process) {
     return can_stall && !process->logs_stalls;
 }
 
-gint64 lens_gc_process_get_longest_gap(const LensGcProcess *process) {
+static gint64 find_longest_gap(const LensGcProcess *process) {
     const GArray *pauses = process->pauses->len > 0 ? process->pauses : process->safepoints;
     gint64 longest = 0;
     for (guint i = 1; i < pauses->len; i++) {
@@ -72,9 +72,8 @@ gint64 lens_gc_process_get_longest_gap(const LensGcProcess *process) {
 gint64 lens_gc_process_get_logged_from(const LensGcProcess *process) {
     if (process->clock != LENS_GC_CLOCK_UPTIME || process->saw_start)
         return 0;
-    if (process->first_count < 0 &&
-        (process->first_us < LATE_START_US ||
-         process->first_us / LATE_START_GAPS < lens_gc_process_get_longest_gap(process)))
+    if (process->first_count < 0 && (process->first_us < LATE_START_US ||
+                                     process->first_us / LATE_START_GAPS < process->longest_gap_us))
         return 0;
 
     gint64 from = process->first_us;
@@ -172,6 +171,7 @@ void lens_gc_log_finish(LensGcLog *log) {
         sort_events(process->safepoints);
         sort_events(process->stalls);
         sort_events(process->heap);
+        process->longest_gap_us = find_longest_gap(process);
         if (process->logs_collections || process->safepoints->len == 0)
             add_stream(log, uses, process->name, process, process->pauses);
         if (process->safepoints->len > 0)

@@ -72,6 +72,7 @@ typedef struct {
     gint64 first_us, last_us; /* the earliest and latest stamps; LENS_NO_TIME if there is none */
     gint64 wall_us;           /* the local date at time 0, or LENS_NO_TIME */
     gint64 utc_us;            /* the same in UTC, if the runtime itself wrote the date */
+    gint64 longest_gap_us;    /* between the starts of two successive pauses */
     gboolean is_coarse;       /* stamps are so rough that separate pauses collide */
 
     gint64 first_count, last_count; /* the runtime's collection counter, or -1 */
@@ -107,9 +108,6 @@ const char *lens_gc_process_describe(const LensGcProcess *process);
 
 /* Whether the collector can hold threads up in ways that this log could not have recorded. */
 gboolean lens_gc_process_hides_stalls(const LensGcProcess *process);
-
-/* The longest time between the starts of two successive pauses. */
-gint64 lens_gc_process_get_longest_gap(const LensGcProcess *process);
 
 /* From when the log tells what happened: 0, unless its start is cut off. */
 gint64 lens_gc_process_get_logged_from(const LensGcProcess *process);

@@ -7,6 +7,8 @@
 #include "io/gc/reader.h"
 #include "io/lines.h"
 
+#define LENS_MAX_GC_PROCESSES 100000
+
 typedef LensLineKind (*ReadLine)(LensGcReader *reader, LensText line);
 
 /* The legacy reader comes last, since it takes any bracket for a detail of its records. */

@@ -43,12 +43,12 @@ static gint64 measure_cut(const LensGcProcess *a, const LensGcProcess *b) {
     if (a->last_count >= 0 && b->first_count >= 0) {
         gint64 step = b->first_count - a->last_count;
         gboolean is_jvm = a->runtime == LENS_RUNTIME_JVM;
-        gboolean goes_on = is_jvm ? step <= COUNT_SLACK && step >= -COUNT_OVERLAP &&
-                                        b->last_count >= a->last_count
-                                  : step == 1 || step == COUNT_SLACK;
+        gboolean goes_on =
+            is_jvm ? step <= COUNT_SLACK && step >= -COUNT_OVERLAP && b->last_count >= a->last_count
+                   : step == 1 || step == COUNT_SLACK;
         return goes_on ? gap_us : NO_SEQUEL;
     }
-    gint64 usual_us = MAX(lens_gc_process_get_longest_gap(a), lens_gc_process_get_longest_gap(b));
+    gint64 usual_us = MAX(a->longest_gap_us, b->longest_gap_us);
     return gap_us / GAP_FACTOR <= usual_us ? gap_us : NO_SEQUEL;
 }
 
@@ -85,6 +85,7 @@ static void append_process(LensGcProcess *process, LensGcProcess *sequel) {
     append_events(process->heap, sequel->heap, shift_us);
 
     process->last_us = MAX(process->last_us, sequel->last_us + shift_us);
+    process->longest_gap_us = MAX(process->longest_gap_us, sequel->longest_gap_us);
     process->last_count = MAX(process->last_count, sequel->last_count);
     if (process->first_count < 0)
         process->first_count = sequel->first_count;
@@ -108,8 +109,11 @@ static void join_parts(LensGcLog *log) {
 }
 
 void lens_gc_log_stitch(LensGcLog *log) {
-    join_parts(log);
+    guint n_parts = log->processes->len;
     lens_gc_log_finish(log);
+    join_parts(log);
+    if (log->processes->len < n_parts)
+        lens_gc_log_finish(log);
 }
 
 static void rename_pauses(GArray *pauses, const guint32 *ids) {
