@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "cli/loading.h"
 #include "export/output.h"
+#include "widgets/plot/render.h"
 #include "workspace/loader.h"
 
 enum {
@@ -60,6 +61,8 @@ static GArray *plan_targets(const LensCommand *command, const LensInvocation *in
             lens_fail(error, LENS_ERROR_USAGE, _("there is no figure to save, only a table"));
             return NULL;
         }
+        if (lens_output_is_figure(target.format))
+            lens_fonts_preload();
         g_array_append_val(targets, target);
     }
     if (targets->len == 0 || lens_params_has(invocation->params, "verbose"))
@@ -77,7 +80,7 @@ static gboolean write_target(const LensCommand *command, const LensInvocation *i
     gboolean written =
         command->write ? command->write(invocation, result, target.format, file, error)
                        : lens_result_write(result, invocation->params, target.format, file, error);
-    return written && (!output || lens_output_commit(output, error));
+    return output ? lens_output_finish(output, written, error) : written;
 }
 
 /* Whether a target needs a result of its own, in English. A catalogue is loaded exactly when the
@@ -163,7 +166,9 @@ static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *
 int lens_command_run(const LensCommand *command, GPtrArray *arguments) {
     g_autoptr(GError) error = NULL;
     gboolean failed = FALSE;
-    if (!run(command, arguments, &failed, &error)) {
+    gboolean done = run(command, arguments, &failed, &error);
+    lens_fonts_finish_preload();
+    if (!done) {
         lens_cli_say("%s", error->message);
         if (!g_error_matches(error, LENS_ERROR, LENS_ERROR_USAGE))
             return EXIT_UNUSABLE;

@@ -53,8 +53,9 @@ LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **e
     g_autoptr(LensOutput) output = g_new0(LensOutput, 1);
     output->path = g_strdup(path);
     /* A device or a pipe is written to, never replaced. */
-    output->file = exists && !S_ISREG(target.st_mode) ? fopen(path, "we")
-                                                      : open_beside(output, exists ? &target : NULL);
+    output->file = exists && !S_ISREG(target.st_mode)
+                       ? fopen(path, "we")
+                       : open_beside(output, exists ? &target : NULL);
     if (!output->file) {
         fail_to_write(path, g_strerror(errno), error);
         return NULL;
@@ -70,6 +71,13 @@ gboolean lens_output_commit(LensOutput *output, GError **error) {
         return fail_to_write(output->path, g_strerror(errno), error);
     g_clear_pointer(&output->temporary, g_free);
     return TRUE;
+}
+
+gboolean lens_output_finish(LensOutput *output, gboolean written, GError **error) {
+    if (!written && !ferror(output->file))
+        return FALSE;
+    g_clear_error(error);
+    return lens_output_commit(output, error);
 }
 
 void lens_output_free(LensOutput *output) {

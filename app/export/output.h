@@ -16,6 +16,10 @@ LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **e
 /* Puts the file in place, unless a write failed. */
 gboolean lens_output_commit(LensOutput *output, GError **error);
 
+/* Ends the writing, which `written` says succeeded or else left an error. A failed write is then
+ * reported under the file's name. */
+gboolean lens_output_finish(LensOutput *output, gboolean written, GError **error);
+
 /* Discards what was not committed. */
 void lens_output_free(LensOutput *output);
 

@@ -17,10 +17,11 @@ gboolean lens_output_format_for_path(const char *path, LensOutputFormat *format,
             return TRUE;
     }
     g_autofree char *printable = lens_printable_dup(path);
-    return lens_fail(error, LENS_ERROR_USAGE,
-                     _("%s: the name must end in .png, .pdf, .svg or .eps for a figure, or in .csv, "
-                       ".json or .txt for a table"),
-                     printable);
+    return lens_fail(
+        error, LENS_ERROR_USAGE,
+        _("%s: the name must end in .png, .pdf, .svg or .eps for a figure, or in .csv, "
+          ".json or .txt for a table"),
+        printable);
 }
 
 static gboolean write_figure(const LensResult *result, const LensParams *params,
@@ -49,7 +50,8 @@ static const LensTable *choose_table(const LensResult *result, const char *name,
     for (guint i = 0; i < result->tables->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "",
                                lens_table_get_name(result->tables->pdata[i]));
-    lens_fail(error, LENS_ERROR_USAGE, _("there is no table “%s”; there are: %s"), name, names->str);
+    lens_fail(error, LENS_ERROR_USAGE, _("there is no table “%s”; there are: %s"), name,
+              names->str);
     return NULL;
 }
 
@@ -58,7 +60,8 @@ gboolean lens_result_write(const LensResult *result, const LensParams *params,
     if (lens_output_is_figure(format))
         return write_figure(result, params, format, file, error);
     if (format == LENS_OUTPUT_DATA)
-        return lens_fail(error, LENS_ERROR_USAGE, _("only the perfmodel command writes .data files"));
+        return lens_fail(error, LENS_ERROR_USAGE,
+                         _("only the perfmodel command writes .data files"));
     const LensTable *table = choose_table(result, lens_params_get(params, "table"), error);
     if (!table)
         return FALSE;
@@ -77,6 +80,7 @@ gboolean lens_result_save(const LensResult *result, const LensParams *params, co
     if (!lens_output_format_for_path(path, &format, error))
         return FALSE;
     g_autoptr(LensOutput) output = lens_output_open(path, result->runs, error);
-    return output && lens_result_write(result, params, format, output->file, error) &&
-           lens_output_commit(output, error);
+    return output &&
+           lens_output_finish(
+               output, lens_result_write(result, params, format, output->file, error), error);
 }

@@ -5,6 +5,7 @@
 #include "base/number.h"
 
 #define SAMPLE_LINES 200
+#define MAX_TITLE_LINES 50
 
 struct LensCsv {
     char separator, decimal_mark;
@@ -199,4 +200,20 @@ gboolean lens_csv_parse_fixed(const LensCsv *csv, LensText field, int digits, gi
 
 gboolean lens_csv_field_is(LensText field, const char *word) {
     return field.length == strlen(word) && g_ascii_strncasecmp(field.data, word, field.length) == 0;
+}
+
+gboolean lens_csv_head_has(LensText head, const char *word,
+                           gboolean (*test)(LensCsv *csv, LensText line)) {
+    g_autoptr(LensCsv) csv = NULL;
+    LensText rest = head;
+    LensText line;
+    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&rest, &line); i++) {
+        g_autofree char *copy = g_strndup(line.data, line.length);
+        if (!strcasestr(copy, word))
+            continue;
+        csv = csv ? csv : lens_csv_new(head);
+        if (test(csv, line))
+            return TRUE;
+    }
+    return FALSE;
 }

@@ -23,4 +23,9 @@ gboolean lens_csv_parse_fixed(const LensCsv *csv, LensText field, int digits, gi
 /* Whether a field is this word, in any letter case. */
 gboolean lens_csv_field_is(LensText field, const char *word);
 
+/* Whether one of the first lines of `head` passes `test`. Only those that hold `word`, in any
+ * letter case, are split: every file goes past every format, and most are not CSV. */
+gboolean lens_csv_head_has(LensText head, const char *word,
+                           gboolean (*test)(LensCsv *csv, LensText line));
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensCsv, lens_csv_free)

@@ -2,9 +2,11 @@
 
 const LensFormat *const *lens_formats(void) {
     static const LensFormat *const formats[] = {
-        &lens_format_fxt,      &lens_format_paje,      &lens_format_pj_dump, &lens_format_tasks_rec,
-        &lens_format_activity, &lens_format_faststat,  &lens_format_kvsp,    &lens_format_perfmodel,
-        &lens_format_gc,       NULL,
+        &lens_format_fxt,       &lens_format_paje,
+        &lens_format_perfmodel, &lens_format_pj_dump,
+        &lens_format_tasks_rec, &lens_format_activity,
+        &lens_format_faststat,  &lens_format_kvsp,
+        &lens_format_gc,        NULL,
     };
     return formats;
 }

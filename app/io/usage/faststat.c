@@ -7,7 +7,6 @@
 #include "io/usage/clock.h"
 #include "io/usage/stamps.h"
 
-#define MAX_TITLE_LINES 50
 #define BLOCK_BYTES (512 << 10)
 #define BLOCKS_PER_THREAD 4
 
@@ -57,16 +56,14 @@ static guint find_time_field(const LensText *fields, guint n_fields) {
     return has_measure ? time_field : LENS_NONE;
 }
 
+static gboolean is_header(LensCsv *csv, LensText line) {
+    guint n_fields = 0;
+    const LensText *fields = lens_csv_split(csv, line, &n_fields);
+    return find_time_field(fields, n_fields) != LENS_NONE;
+}
+
 static LensMatch recognise(LensText head) {
-    g_autoptr(LensCsv) csv = lens_csv_new(head);
-    LensText line;
-    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&head, &line); i++) {
-        guint n_fields = 0;
-        const LensText *fields = lens_csv_split(csv, line, &n_fields);
-        if (find_time_field(fields, n_fields) != LENS_NONE)
-            return LENS_MATCH_SURE;
-    }
-    return LENS_MATCH_NO;
+    return lens_csv_head_has(head, "time", is_header) ? LENS_MATCH_SURE : LENS_MATCH_NO;
 }
 
 static gboolean read_header(Reader *reader, LensLines *lines, LensCsv *csv, GError **error) {
@@ -80,7 +77,8 @@ static gboolean read_header(Reader *reader, LensLines *lines, LensCsv *csv, GErr
     }
     if (reader->time_field == LENS_NONE)
         return lens_lines_finish(lines, error) &&
-               lens_input_fail(reader->input, 1, error, _("expected a header with a “time” column"));
+               lens_input_fail(reader->input, 1, error,
+                               _("expected a header with a “time” column"));
     if (n_fields > LENS_MAX_COLUMNS)
         return lens_input_refuse(reader->input, lines->number, error, _("columns"),
                                  LENS_MAX_COLUMNS);
@@ -147,7 +145,8 @@ static void read_values(const Reader *reader, Part *part, const LensText *fields
     }
 }
 
-static void read_row(const Reader *reader, Part *part, LensText text, gint64 line, gboolean is_last) {
+static void read_row(const Reader *reader, Part *part, LensText text, gint64 line,
+                     gboolean is_last) {
     guint n_fields = 0;
     const LensText *fields = lens_csv_split(part->csv, text, &n_fields);
     LensText stamp = reader->time_field < n_fields ? fields[reader->time_field] : lens_text("");
@@ -231,8 +230,12 @@ static gboolean read_samples(Reader *reader, LensLines *lines, GError **error) {
             Part *part = &reader->parts[n];
             if (!lens_lines_next_block(lines, &part->block, BLOCK_BYTES))
                 break;
-            *part = (Part){part->block, part->csv, lines->number + 1, n_rows,
-                           .may_be_cut = lines->unterminated, .digits = part->digits};
+            *part = (Part){part->block,
+                           part->csv,
+                           lines->number + 1,
+                           n_rows,
+                           .may_be_cut = lines->unterminated,
+                           .digits = part->digits};
             count_lines(&part->block, &lines->number, &n_rows);
         }
         reserve_rows(reader, n_rows + 1);
@@ -265,15 +268,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error) {
     g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
     g_auto(LensLines) lines = {.input = input};
-    g_auto(Reader) reader = {{parse_part}, input, lens_usage_new(),
-                             g_ptr_array_new_with_free_func(g_free)};
+    g_auto(Reader) reader = {
+        {parse_part}, input, lens_usage_new(), g_ptr_array_new_with_free_func(g_free)};
     LensUsage *usage = reader.usage;
     if (!read_header(&reader, &lines, csv, error))
         return FALSE;
     reader.n_parts = BLOCKS_PER_THREAD * lens_thread_count();
     reader.parts = g_new0(Part, reader.n_parts);
     for (guint i = 0; i < reader.n_parts; i++)
-        reader.parts[i] = (Part){.csv = lens_csv_copy(csv), .digits = g_new0(int, usage->columns->len)};
+        reader.parts[i] =
+            (Part){.csv = lens_csv_copy(csv), .digits = g_new0(int, usage->columns->len)};
     gboolean month_first = FALSE;
     if (!read_samples(&reader, &lines, error) ||
         !lens_stamps_settle(&reader.stamps, input, &month_first, error))
@@ -287,9 +291,9 @@ static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error)
 
     g_autofree char *start = lens_date_dup(usage->first_local_us);
     LensSource *source = lens_input_get_source(input);
-    lens_source_describe(source, (LensSpan){0, (double)usage->elapsed_us[usage->n_samples - 1] / 1e6},
-                         "s", "%zu samples of %u columns from %s", usage->n_samples,
-                         usage->columns->len, start);
+    lens_source_describe(
+        source, (LensSpan){0, (double)usage->elapsed_us[usage->n_samples - 1] / 1e6}, "s",
+        "%zu samples of %u columns from %s", usage->n_samples, usage->columns->len, start);
     LensRun *run = lens_run_new(source);
     run->usage = g_steal_pointer(&reader.usage);
     g_ptr_array_add(runs, run);

@@ -6,9 +6,12 @@
 #include "io/usage/stamps.h"
 #include "model/cycles.h"
 
-#define MAX_TITLE_LINES 50
-
-typedef enum { ROW_EMPTY, ROW_FOREIGN, ROW_BROKEN, ROW_MARK } RowKind;
+typedef enum {
+    ROW_EMPTY,
+    ROW_FOREIGN,
+    ROW_BROKEN,
+    ROW_MARK
+} RowKind;
 
 /* The three fields are told by their content, so their order does not matter. A row with no number
  * leaves `cycle` at -1. */
@@ -37,15 +40,12 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
     return n_fields > 0 ? ROW_FOREIGN : ROW_EMPTY;
 }
 
+static gboolean is_mark(LensCsv *csv, LensText line) {
+    return parse_row(csv, line, 0, &(LensStamps){0}, &(LensCycleMark){0}) == ROW_MARK;
+}
+
 static LensMatch recognise(LensText head) {
-    g_autoptr(LensCsv) csv = lens_csv_new(head);
-    LensText line;
-    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&head, &line); i++) {
-        LensCycleMark mark;
-        if (parse_row(csv, line, 0, &(LensStamps){0}, &mark) == ROW_MARK)
-            return LENS_MATCH_LIKELY;
-    }
-    return LENS_MATCH_NO;
+    return lens_csv_head_has(head, "start", is_mark) ? LENS_MATCH_LIKELY : LENS_MATCH_NO;
 }
 
 /* Whether a last line with no line end has lost digits of its number, or all of it. */
@@ -125,7 +125,8 @@ static LensRun *find_partner(const GPtrArray *runs, const LensRun *cycles, gbool
             continue;
         g_autofree char *directory = directory_dup(run);
         gint64 into_us = start_us - run->usage->first_local_us;
-        gboolean covers = into_us >= 0 && into_us <= run->usage->elapsed_us[run->usage->n_samples - 1];
+        gboolean covers =
+            into_us >= 0 && into_us <= run->usage->elapsed_us[run->usage->n_samples - 1];
         int score = 2 * covers + g_str_equal(directory, home);
         if (score >= best_score && (covers || !needs_overlap)) {
             best = score > best_score ? run : NULL;
@@ -139,7 +140,8 @@ static void join(GPtrArray *runs) {
     for (gboolean needs_overlap = TRUE; needs_overlap >= FALSE; needs_overlap--) {
         for (guint i = runs->len; i-- > 0;) {
             LensRun *run = g_ptr_array_index(runs, i);
-            LensRun *partner = run->cycles && !run->usage ? find_partner(runs, run, needs_overlap) : NULL;
+            LensRun *partner =
+                run->cycles && !run->usage ? find_partner(runs, run, needs_overlap) : NULL;
             if (partner) {
                 lens_run_absorb(partner, run);
                 g_ptr_array_remove_index(runs, i);
