@@ -1,5 +1,7 @@
 #include "fxt-writer.h"
 
+#include "../support.h"
+
 #define HANDLE 0x7f001234
 #define FOOTPRINT 0xf00dcafe
 
@@ -200,4 +202,36 @@ void test_fxt_receive(TestFxt *fxt, int source, gint64 tag, gint64 job) {
         test_fxt(fxt, 0x521b, source, tag, job, TEST_MPI_TID, HANDLE);
     else
         test_fxt(fxt, 0x521b, source, tag, job, TEST_MPI_TID);
+}
+
+void test_fxt_write_small_run(TestFxt fxt, const char *path) {
+    const TestTask tasks[] = {
+        {1, "potrf", "model_potrf", 0, .priority = -2, .size_bytes = 3000000000, .kflop = 4000},
+        {2, "gemm_big", NULL, 1, .iteration = 1, .size_bytes = 2048, .kflop = 9000},
+        {3, NULL, NULL, 0, .iteration = -1},
+    };
+    const gint64 times_us[][2] = {{1000, 3000}, {4000, 4500}, {5000, 6000}};
+    test_fxt_open(&fxt, path);
+    test_fxt_start_worker(&fxt, 1, TRUE, 0);
+    test_fxt_start_worker(&fxt, 0, FALSE, 0);
+    fxt.now_ns = 500000;
+    for (gsize i = 0; i < G_N_ELEMENTS(tasks); i++)
+        test_fxt_submit(&fxt, &tasks[i]);
+    test_fxt_depend(&fxt, 1, 2);
+    for (gsize i = 0; i < G_N_ELEMENTS(tasks); i++) {
+        test_fxt_push(&fxt, &tasks[i]);
+        test_fxt_run_task(&fxt, &tasks[i], 1000 * times_us[i][0], 1000 * times_us[i][1]);
+    }
+    fxt.now_ns = 7000000;
+    test_fxt_stop_worker(&fxt, 0);
+    test_fxt_stop_worker(&fxt, 1);
+    test_fxt_close(&fxt);
+}
+
+const char *test_starpu_child(void) {
+    const char *path = test_built_path("runlens-starpu");
+    if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+        return path;
+    g_test_skip("runlens-starpu is not built");
+    return NULL;
 }

@@ -65,3 +65,11 @@ void test_fxt_start_mpi(TestFxt *fxt, int rank, int world_size);
 void test_fxt_barrier(TestFxt *fxt, int rank, int world_size, gint64 run_key);
 void test_fxt_send(TestFxt *fxt, int destination, gint64 tag, gint64 bytes, gint64 job);
 void test_fxt_receive(TestFxt *fxt, int source, gint64 tag, gint64 job);
+
+/* A whole run, opened and closed here. CPU0 runs "potrf" (job 1) from 1 to 3 ms. CUDA0_0 then runs
+ * "gemm_big", a name that fills its word, (job 2) from 4 to 4.5 ms, and CPU0 a task with no name
+ * (job 3) from 5 to 6 ms. It ends at 7 ms. */
+void test_fxt_write_small_run(TestFxt fxt, const char *path);
+
+/* The path of runlens-starpu. If it was not built, skips the test and returns NULL. */
+const char *test_starpu_child(void);

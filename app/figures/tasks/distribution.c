@@ -30,7 +30,8 @@ static int compare_totals(gconstpointer a, gconstpointer b) {
 }
 
 static int compare_names(gconstpointer a, gconstpointer b, gpointer trace) {
-    const LensTypeStats *x = *(const LensTypeStats *const *)a, *y = *(const LensTypeStats *const *)b;
+    const LensTypeStats *x = *(const LensTypeStats *const *)a,
+                        *y = *(const LensTypeStats *const *)b;
     int order =
         lens_natural_compare(lens_trace_name(trace, x->name), lens_trace_name(trace, y->name));
     return order != 0 ? order : (x > y) - (x < y);
@@ -203,6 +204,13 @@ static void add_quantiles(const Plot *plot, const GPtrArray *rows) {
     }
 }
 
+/* They lead the eye from a row's label to a narrow histogram far from it. */
+static void add_baselines(const Plot *plot, const GPtrArray *rows) {
+    LensSeriesSpec spec = {_("Baseline"), .color = LENS_COLOR_FAINT, .unlisted = TRUE};
+    LensRules rules = {heights_of(plot, rows, BASELINE), rows->len, .horizontal = TRUE};
+    lens_panel_add_rules(plot->panel, lens_figure_add_series(plot->figure, &spec), &rules);
+}
+
 static void add_rows(const Plot *plot, LensAxis *axis, const GPtrArray *rows, gboolean by_rank) {
     const LensSeries *series = NULL;
     for (guint i = 0; i < rows->len; i++) {
@@ -246,6 +254,7 @@ LensFigure *lens_task_distribution_new(const LensRun *run, const LensTaskStats *
         return plot.figure;
     }
     lens_figure_set_aspect(plot.figure, CLAMP(16.0 / rows->len, 0.5, 1.6));
+    add_baselines(&plot, rows);
     add_rows(&plot, y, rows, lens_params_get_by(params) == LENS_BY_RANK);
     add_quantiles(&plot, rows);
     return plot.figure;

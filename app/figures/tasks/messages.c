@@ -21,6 +21,7 @@ static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
     lens_table_add_column(table, "p95_latency_ms", _("95th percentile (ms)"), LENS_COLUMN_REAL, 6);
     lens_table_add_column(table, "min_latency_ms", _("Shortest (ms)"), LENS_COLUMN_REAL, 6);
     lens_table_add_column(table, "max_latency_ms", _("Longest (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "negative_latencies", _("Negative"), LENS_COLUMN_INT, 0);
     for (guint i = 0; i < pairs->len; i++) {
         const LensRankPair *pair = &g_array_index(pairs, LensRankPair, i);
         lens_table_add_int(table, pair->source);
@@ -32,6 +33,7 @@ static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
         lens_table_add_real(table, pair->p95_ms);
         lens_table_add_real(table, pair->min_ms);
         lens_table_add_real(table, pair->max_ms);
+        lens_table_add_int(table, pair->n_early);
     }
     return table;
 }
@@ -101,7 +103,7 @@ static void add_cells(LensFigure *figure, LensPanel *panel, const GArray *pairs,
 
     const char *names[] = {_("Bytes sent"), _("Messages"), _("Mean latency")};
     g_autofree char *most_text = cell_text_dup(most, cells);
-    g_autofree char *note = g_strdup_printf(_("full colour is %s"), most_text);
+    g_autofree char *note = g_strdup_printf(_("(full colour: %s)"), most_text);
     LensSeriesSpec spec = {names[cells], note, LENS_GLYPH_FILL, LENS_COLOR_BLUE};
     LensBoxes boxes = {x0, x1, y0, y1, n, shade, (const char *const *)labels->pdata, details};
     lens_panel_add_boxes(panel, lens_figure_add_series(figure, &spec), &boxes);
