@@ -1,6 +1,6 @@
 #include "analysis/outliers.h"
 
-#include "analysis/ordering.h"
+#include "base/number.h"
 
 double *lens_outliers_excess_new(const LensTaskSet *set, const guint32 *grouped,
                                  const double *duration_ms) {
@@ -11,10 +11,8 @@ double *lens_outliers_excess_new(const LensTaskSet *set, const guint32 *grouped,
         guint32 n = end - first;
         for (guint32 i = 0; i < n; i++)
             like[i] = duration_ms[grouped[first + i]];
-        double q1 = lens_select_quantile(like, n, 0.25),
-               median = lens_select_quantile(like, n, 0.5);
-        double q3 = lens_select_quantile(like, n, 0.75);
-        double fence = fmax(q3 + 1.5 * (q3 - q1), 1.2 * median);
+        lens_sort_reals(like, n);
+        double median = lens_quantile(like, n, 0.5), fence = lens_outlier_fence(like, n);
         for (guint32 i = first; i < end; i++)
             if (duration_ms[grouped[i]] > fence)
                 excess_ms[grouped[i]] = duration_ms[grouped[i]] - median;

@@ -65,7 +65,7 @@ static void add_time(Visitor *visitor, guint32 state, LensTime start, LensTime e
     timing->time_ms[state] += (double)(end - start) * timing->tick_ms;
 }
 
-double *lens_state_times_new(const LensTrace *trace, const GArray *lanes, LensTimeRange range) {
+double *lens_innermost_times_new(const LensTrace *trace, const GArray *lanes, LensTimeRange range) {
     Timing timing = {{add_time}, lens_trace_to_ms(trace, 1), g_new0(double, trace->states->len)};
     for (guint i = 0; i < lanes->len; i++)
         visit_lane(&timing.visitor, lens_trace_lane(trace, g_array_index(lanes, guint32, i)),

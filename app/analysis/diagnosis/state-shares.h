@@ -9,7 +9,7 @@ GArray *lens_main_lanes_new(const LensTrace *trace);
 
 /* For each state of the trace, the time within `range` for which it was the innermost one on any of
  * `lanes`. */
-double *lens_state_times_new(const LensTrace *trace, const GArray *lanes, LensTimeRange range);
+double *lens_innermost_times_new(const LensTrace *trace, const GArray *lanes, LensTimeRange range);
 
 /* Adds the same time to `shares`, whose rows are `lanes`. A state whose part is LENS_NONE is left
  * out. */

@@ -1,0 +1,125 @@
+#include "figures/compare/sides.h"
+
+#include "analysis/diagnosis/state-shares.h"
+
+/* A cause below this share of the largest is left in the remainder. */
+#define WORTH_A_CAUSE 0.01
+
+static void add_run(LensSides *sides, guint side, const LensRun *run) {
+    LensComparedRun compared = {run};
+    sides->has_tasks &= lens_trace_task_span(run->trace, &compared.span);
+    g_array_append_val(sides->sides[side].runs, compared);
+}
+
+static int compare_lengths(gconstpointer a, gconstpointer b) {
+    const LensComparedRun *x = a, *y = b;
+    return (x->length_ms > y->length_ms) - (x->length_ms < y->length_ms);
+}
+
+static void measure(LensSide *side, gboolean has_tasks) {
+    guint n = side->runs->len;
+    g_autofree double *lengths_ms = g_new(double, n);
+    for (guint i = 0; i < n; i++) {
+        LensComparedRun *compared = &g_array_index(side->runs, LensComparedRun, i);
+        const LensTrace *trace = compared->run->trace;
+        if (!has_tasks)
+            compared->span = trace->span;
+        lengths_ms[i] = compared->length_ms =
+            lens_trace_to_ms(trace, compared->span.end - compared->span.start);
+    }
+    const char *first = g_array_index(side->runs, LensComparedRun, 0).run->name;
+    side->name = n == 1 ? g_strdup(first)
+                        : g_strdup_printf(ngettext("%s and %u repeat", "%s and %u repeats", n - 1),
+                                          first, n - 1);
+    side->lengths = lens_repeats_describe(lengths_ms, n);
+    g_array_sort(side->runs, compare_lengths);
+    side->middle[0] = &g_array_index(side->runs, LensComparedRun, (n - 1) / 2);
+    side->middle[1] = &g_array_index(side->runs, LensComparedRun, n / 2);
+}
+
+/* The middle runs are compared in pairs, lower with lower and upper with upper. */
+static void split_difference(LensSides *sides, guint n_pairs) {
+    for (guint pair = 0; pair < n_pairs; pair++) {
+        LensComparedRun *runs[] = {sides->sides[0].middle[pair], sides->sides[1].middle[pair]};
+        for (guint side = 0; side < 2; side++)
+            if (!runs[side]->diagnosis)
+                runs[side]->diagnosis =
+                    lens_diagnosis_new(runs[side]->run->trace, runs[side]->span);
+        for (guint side = 0; side < 2; side++)
+            if (!runs[side]->diagnosis->known)
+                lens_diagnosis_attribute(runs[side]->diagnosis, runs[!side]->diagnosis->normal);
+        double causes_ms[LENS_N_LOSSES];
+        lens_comparison_split(runs[0]->diagnosis, runs[1]->diagnosis, causes_ms);
+        for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)
+            sides->causes_ms[loss] += causes_ms[loss] / n_pairs;
+    }
+}
+
+/* Whatever the other causes leave of the difference is LENS_LOSS_OTHER. */
+static void settle_remainder(LensSides *sides) {
+    /* Below this, a difference is the rounding of the replays. */
+    double least_ms = 1e-9 * fmax(sides->sides[0].lengths.median, sides->sides[1].lengths.median);
+    double largest_ms = 0, remainder_ms = sides->difference_ms;
+    for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)
+        largest_ms = fmax(largest_ms, fabs(sides->causes_ms[loss]));
+    for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++) {
+        if (loss == LENS_LOSS_OTHER ||
+            fabs(sides->causes_ms[loss]) <= fmax(least_ms, WORTH_A_CAUSE * largest_ms))
+            sides->causes_ms[loss] = 0;
+        remainder_ms -= sides->causes_ms[loss];
+    }
+    sides->causes_ms[LENS_LOSS_OTHER] = fabs(remainder_ms) > least_ms ? remainder_ms : 0;
+}
+
+static void time_states(LensSides *sides) {
+    for (guint side = 0; side < 2; side++) {
+        LensComparedRun *const *middle = sides->sides[side].middle;
+        guint n = middle[0] == middle[1] ? 1 : 2;
+        for (guint i = 0; i < n; i++) {
+            g_autoptr(GArray) lanes = lens_main_lanes_new(middle[i]->run->trace);
+            lens_state_times_add(sides->states, side, 1.0 / n, middle[i]->run->trace, lanes,
+                                 middle[i]->span);
+        }
+    }
+    lens_state_times_sort(sides->states);
+}
+
+LensSides *lens_sides_new(const LensRequest *request, GError **error) {
+    const GPtrArray *with =
+        request->companions && request->companions->len ? request->companions : NULL;
+    if (!with && request->runs->len != 2) {
+        lens_fail(error, LENS_ERROR_USAGE,
+                  _("a comparison takes two runs, not %u; for repeated runs, put the second side "
+                    "after --with"),
+                  request->runs->len);
+        return NULL;
+    }
+    LensSides *sides = g_new(LensSides, 1);
+    *sides = (LensSides){.has_tasks = TRUE, .states = lens_state_times_new()};
+    LensSide *a = &sides->sides[0], *b = &sides->sides[1];
+    a->runs = g_array_new(FALSE, FALSE, sizeof(LensComparedRun));
+    b->runs = g_array_new(FALSE, FALSE, sizeof(LensComparedRun));
+    for (guint i = 0; i < request->runs->len; i++)
+        add_run(sides, with ? 0 : i, lens_request_get_run(request, i));
+    for (guint i = 0; with && i < with->len; i++)
+        add_run(sides, 1, g_ptr_array_index(with, i));
+    measure(a, sides->has_tasks);
+    measure(b, sides->has_tasks);
+    sides->difference_ms = b->lengths.median - a->lengths.median;
+    if (sides->has_tasks)
+        split_difference(sides, a->runs->len % 2 && b->runs->len % 2 ? 1 : 2);
+    settle_remainder(sides);
+    time_states(sides);
+    return sides;
+}
+
+void lens_sides_free(LensSides *sides) {
+    for (guint side = 0; side < 2; side++) {
+        for (guint i = 0; i < 2; i++)
+            g_clear_pointer(&sides->sides[side].middle[i]->diagnosis, lens_diagnosis_free);
+        g_array_unref(sides->sides[side].runs);
+        g_free(sides->sides[side].name);
+    }
+    lens_state_times_free(sides->states);
+    g_free(sides);
+}

@@ -1,0 +1,159 @@
+#include "figures/summary/explainers.h"
+
+static double transferred_bytes(const LensDiagnosis *diagnosis) {
+    double bytes = 0;
+    for (guint i = 0; i < diagnosis->trace->links->len; i++) {
+        const LensLink *link = lens_trace_link(diagnosis->trace, i);
+        if (link->kind == LENS_LINK_TRANSFER && link->bytes > 0 &&
+            link->end >= diagnosis->set->span.start && link->start <= diagnosis->set->span.end)
+            bytes += (double)link->bytes;
+    }
+    return bytes;
+}
+
+void lens_explain_fetches(LensExplanation *self) {
+    const LensPlan *plan = self->diagnosis->plan;
+    g_autofree double *of_worker = g_new0(double, self->breakdown->n_rows);
+    guint32 worst = 0;
+    double total_ms = 0;
+    for (guint32 i = 0; i < plan->n_steps; i++) {
+        if (plan->steps[i].member == LENS_NONE)
+            continue;
+        guint32 worker = plan->set->worker[plan->steps[i].member];
+        of_worker[worker] += plan->steps[i].data_ms;
+        total_ms += plan->steps[i].data_ms;
+        worst = of_worker[worker] > of_worker[worst] ? worker : worst;
+    }
+    self->subject = lens_explain_worker(self, worst);
+    self->what = lens_say(
+        self->strings,
+        _("Workers waited %s in all for the data of their tasks; %s waited longest, %s."),
+        lens_explain_ms(self, total_ms), self->subject, lens_explain_ms(self, of_worker[worst]));
+    double bytes = transferred_bytes(self->diagnosis);
+    if (bytes > 0) {
+        g_autofree char *size =
+            g_format_size_full((guint64)fmin(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
+        self->what = lens_say(self->strings, _("%s Memory nodes exchanged %s."), self->what, size);
+        lens_jump_set(self->jump, "panel", "transfers");
+    }
+    self->advice =
+        _("Move less or move it earlier: try a data-aware scheduler (dmdas, dmdar) if you "
+          "use none, pinned memory (starpu_malloc), or more computation per byte.");
+    lens_explain_focus_part(self, LENS_PART_DATA);
+}
+
+typedef struct {
+    gint64 ranks; /* the key: sender, then receiver */
+    double waited_ms;
+} Link;
+
+void lens_explain_messages(LensExplanation *self) {
+    const LensPlan *plan = self->diagnosis->plan;
+    g_autoptr(GHashTable) links = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    const gint64 n_ranks = self->diagnosis->trace->n_ranks;
+    Link worst = {0};
+    guint32 n = 0;
+    double total_ms = 0;
+    for (guint32 i = 0; i < plan->n_steps; i++) {
+        const LensStep *step = &plan->steps[i];
+        if (step->message_ms <= 0)
+            continue;
+        const LensWait *wait = &self->diagnosis->history->waits[step->node];
+        Link key = {wait->sender * n_ranks + wait->receiver};
+        Link *link = g_hash_table_lookup(links, &key);
+        if (!link) {
+            link = g_memdup2(&key, sizeof key);
+            g_hash_table_add(links, link);
+        }
+        link->waited_ms += step->message_ms;
+        worst = link->waited_ms > worst.waited_ms ? *link : worst;
+        total_ms += step->message_ms;
+        n++;
+    }
+    int sender = (int)(worst.ranks / n_ranks), receiver = (int)(worst.ranks % n_ranks);
+    self->subject = lens_say(self->strings, "rank %d to rank %d", sender, receiver);
+    self->what = lens_say(
+        self->strings,
+        ngettext("%u task was held up for %s by an MPI message, from rank %d to rank %d.",
+                 "%u tasks were held up by MPI messages, for %s on average; those from rank %d to "
+                 "rank %d caused the most waiting.",
+                 n),
+        n, lens_explain_ms(self, total_ms / n), sender, receiver);
+    self->advice = _("Check that each rank's MPI thread has a core of its own, then try a data "
+                     "distribution that sends less.");
+    lens_explain_focus_part(self, LENS_PART_DATA);
+}
+
+void lens_explain_stalls(LensExplanation *self) {
+    const LensPlan *plan = self->diagnosis->plan;
+    const LensStep *worst = NULL;
+    double longest_ms = -1;
+    guint32 n = 0;
+    for (guint32 i = 0; i < plan->n_steps; i++) {
+        const LensStep *step = &plan->steps[i];
+        double delay_ms = fmax(step->release_ms, step->overhead_ms);
+        if (step->member == LENS_NONE)
+            continue;
+        n += delay_ms > plan->stall_ms;
+        if (delay_ms > longest_ms) {
+            longest_ms = delay_ms;
+            worst = step;
+        }
+    }
+    const LensTask *task = lens_explain_task(self, worst->member);
+    const LensWait *wait = &self->diagnosis->history->waits[worst->node];
+    self->subject = lens_explain_worker(self, task->worker);
+    self->what = lens_say(
+        self->strings,
+        ngettext(
+            "%u task started %s late, on %s, although nothing that the trace records held it back.",
+            "%u tasks started late, by up to %s (on %s), although nothing that the trace records "
+            "held them back.",
+            n),
+        n, lens_explain_ms(self, longest_ms), self->subject);
+    self->advice =
+        _("Stalls like this often come from the operating system, or from a slow callback: "
+          "check that there are no more busy threads than cores.");
+    if (worst->release_ms > worst->overhead_ms)
+        lens_explain_focus(self, wait->arrived, wait->ready);
+    else
+        lens_explain_focus(self, wait->taken, task->start);
+}
+
+void lens_explain_overhead(LensExplanation *self) {
+    const LensPlan *plan = self->diagnosis->plan;
+    g_autofree double *weights = g_new0(double, plan->set->n);
+    double total_ms = 0;
+    for (guint32 i = 0; i < plan->n_steps; i++) {
+        const LensStep *step = &plan->steps[i];
+        if (step->member == LENS_NONE)
+            continue;
+        weights[step->member] = fmin(step->overhead_ms, plan->stall_ms);
+        total_ms += weights[step->member];
+    }
+    const char *overhead = lens_explain_ms(self, plan->median_overhead_ms);
+    const char *task = lens_explain_ms(self, plan->median_task_ms);
+    self->subject = lens_explain_heaviest_type(self, weights, NULL);
+    if (plan->has_small_tasks) {
+        self->what =
+            lens_say(self->strings,
+                     _("The tasks are small for the runtime: the median task lasts %s, and "
+                       "the runtime spends a median of %s on each."),
+                     task, overhead);
+        self->advice =
+            lens_say(self->strings,
+                     _("Put more work into each %s task, with larger blocks or by merging "
+                       "tasks. Tracing itself adds to this cost."),
+                     self->subject);
+    } else {
+        self->what =
+            lens_say(self->strings,
+                     _("Short delays before tasks added up, to %s on the workers. The median "
+                       "one is %s, for a median task of %s."),
+                     lens_explain_ms(self, total_ms), overhead, task);
+        self->advice =
+            _("They include the runtime's own work, tracing, and the time that a sleeping "
+              "worker takes to wake.");
+    }
+    lens_explain_focus_part(self, LENS_PART_RUNTIME);
+}

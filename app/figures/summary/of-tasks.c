@@ -1,0 +1,135 @@
+/* The summary of a run of tasks. */
+#include "analysis/diagnosis/breakdown.h"
+#include "analysis/diagnosis/state-shares.h"
+#include "figures/breakdown-panel.h"
+#include "figures/summary/explanation.h"
+#include "figures/summary/parts.h"
+#include "figures/summary/phrases.h"
+#include "figures/summary/shares-figure.h"
+
+/* As shares of the makespan. */
+#define WORTH_A_FINDING 0.01
+#define UNHEALTHY 0.1
+
+static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
+    guint n_workers = diagnosis->trace->workers->len, n_tasks = diagnosis->set->n;
+    double efficiency =
+        diagnosis->makespan_ms > 0 ? diagnosis->area_bound_ms / diagnosis->makespan_ms : NAN;
+    lens_result_add_duration(result, "makespan_ms", _("Makespan"), diagnosis->makespan_ms);
+    lens_result_add_fact(result, "efficiency", _("Efficiency"), efficiency,
+                         isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
+    lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->work_ms);
+    lens_result_add_fact(result, "workers", _("Workers"), n_workers, "%u", n_workers);
+    lens_result_add_fact(result, "tasks", _("Tasks"), n_tasks, "%u", n_tasks);
+    lens_result_add_fact(result, "gflops", _("Rate"), diagnosis->gflops,
+                         isnan(diagnosis->gflops)    ? "–"
+                         : diagnosis->gflops < 999.5 ? "%.3g GFlop/s"
+                                                     : "%.0f GFlop/s",
+                         diagnosis->gflops);
+    lens_result_add_duration(result, "critical_path_ms", _("Critical path"),
+                             diagnosis->trace->has_dependencies ? diagnosis->critical_path_ms
+                                                                : NAN);
+    lens_result_add_duration(result, "area_bound_ms", _("Area bound"), diagnosis->area_bound_ms);
+}
+
+static void add_finding(const LensDiagnosis *diagnosis, const LensShares *breakdown, LensLoss loss,
+                        double lost_ms, LensResult *result) {
+    g_autoptr(LensExplanation) why = lens_explanation_new(diagnosis, breakdown, loss);
+    LensFinding *finding =
+        lens_result_add_finding(result, lens_loss_name(loss), g_steal_pointer(&why->jump),
+                                /* Translators: the first and last %s are whole sentences: what
+                                   happened, and what to try. */
+                                _("%s That cost about %s of this %s run. %s"), why->what,
+                                lens_say_ms(why->strings, lost_ms),
+                                lens_say_ms(why->strings, diagnosis->makespan_ms), why->advice);
+    finding->subject = g_strdup(why->subject);
+    finding->lost_ms = lost_ms;
+    finding->range = lens_explanation_range_ms(why);
+}
+
+static void add_findings(const LensDiagnosis *diagnosis, const LensShares *breakdown,
+                         LensResult *result) {
+    double lost_ms[LENS_N_LOSSES];
+    LensLoss ranked[LENS_N_LOSSES];
+    for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)
+        lost_ms[loss] = lens_diagnosis_lost_ms(diagnosis, loss);
+    lens_losses_rank(lost_ms, ranked);
+    if (lost_ms[ranked[0]] < UNHEALTHY * diagnosis->makespan_ms) {
+        g_autoptr(GPtrArray) strings = lens_strings_new();
+        lens_result_add_finding(
+            result, LENS_FINDING_VERDICT, NULL,
+            _("This run is healthy: no cause costs as much as a tenth of its %s. "
+              "With every cause removed, it would still take %s."),
+            lens_say_ms(strings, diagnosis->makespan_ms),
+            lens_say_ms(strings, diagnosis->remaining_ms));
+    }
+    for (guint i = 0; i < LENS_N_LOSSES; i++)
+        if (lost_ms[ranked[i]] > WORTH_A_FINDING * diagnosis->makespan_ms)
+            add_finding(diagnosis, breakdown, ranked[i], lost_ms[ranked[i]], result);
+}
+
+static void tabulate_breakdown(const LensShares *breakdown, LensTable *table) {
+    lens_table_add_column(table, "part", _("Part"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_column(table, "time_ms", _("Time (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_column(table, "percent", _("Share (%)"), LENS_COLUMN_REAL, 2);
+    for (LensPart part = 0; part < LENS_N_PARTS; part++) {
+        lens_table_add_text(table, lens_part_key(part));
+        lens_table_add_real(table, breakdown->total_ms[part]);
+        lens_table_add_real(table, 100 * breakdown->total_ms[part] / breakdown->n_rows /
+                                       lens_shares_span_ms(breakdown));
+    }
+}
+
+static void tabulate_workers(const LensTrace *trace, const LensShares *breakdown,
+                             LensTable *table) {
+    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_INT, 0);
+    lens_table_add_column(table, "name", _("Name"), LENS_COLUMN_TEXT, 0);
+    for (LensPart part = 0; part < LENS_N_PARTS; part++) {
+        g_autofree char *name = g_strconcat(lens_part_key(part), "_ms", NULL);
+        g_autofree char *title = g_strconcat(lens_part_series_spec(part).name, " (ms)", NULL);
+        lens_table_add_column(table, name, title, LENS_COLUMN_REAL, 6);
+    }
+    lens_table_set_jump(table, lens_jump_set(lens_jump_new("timeline"), "lanes", "{name}"));
+    for (guint32 i = 0; i < breakdown->n_rows; i++) {
+        const LensWorker *worker = lens_trace_worker(trace, i);
+        lens_table_add_int(table, worker->rank);
+        lens_table_add_int(table, worker->id);
+        lens_table_add_text(table, lens_trace_name(trace, worker->name));
+        for (LensPart part = 0; part < LENS_N_PARTS; part++)
+            lens_table_add_real(table, lens_shares_row_ms(breakdown, i, part));
+    }
+}
+
+static LensFigure *figure_new(const LensRequest *request, const LensTrace *trace,
+                              const LensShares *breakdown) {
+    LensSeriesSpec parts[LENS_N_PARTS];
+    for (LensPart part = 0; part < LENS_N_PARTS; part++)
+        parts[part] = lens_part_series_spec(part);
+    g_autoptr(GArray) lanes = lens_main_lanes_new(trace);
+    g_autofree char *title = g_strdup_printf(_("Where the workers' time went in %s"),
+                                             lens_request_get_run(request, 0)->name);
+    LensSharesFigure content = {trace, breakdown,        parts,       lanes,
+                                title, _("All workers"), _("Workers")};
+    lens_trace_task_span(trace, &content.extent);
+    return lens_shares_figure_new(&content, request->params);
+}
+
+void lens_summarise_tasks(const LensRequest *request, LensDiagnosis *diagnosis,
+                          LensResult *result) {
+    g_autoptr(LensShares) breakdown =
+        lens_breakdown_new(diagnosis->history, diagnosis->set->span, LENS_SHARES_CELLS);
+    add_facts(diagnosis, result);
+    if (request->want & (LENS_WANT_TABLE | LENS_WANT_SUMMARY)) {
+        lens_diagnosis_attribute(diagnosis, NULL);
+        add_findings(diagnosis, breakdown, result);
+        lens_note_model_mismatches(request, diagnosis->set, result);
+        lens_note_missing_evidence(diagnosis, result);
+    }
+    tabulate_breakdown(breakdown, lens_result_add_table(result, "breakdown", _("Breakdown")));
+    if (request->want & LENS_WANT_ALL_TABLES)
+        tabulate_workers(diagnosis->trace, breakdown,
+                         lens_result_add_table(result, "workers", _("Workers")));
+    if (request->want & LENS_WANT_FIGURE)
+        result->figure = figure_new(request, diagnosis->trace, breakdown);
+}
