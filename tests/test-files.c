@@ -44,7 +44,7 @@ static void test_ordinary_variations(void) {
         unpack_sample(kinds[kind][0]);
         g_autofree char *expected = test_cli_ok(kinds[kind][1], "plain");
         g_autofree char *piped = test_take_output(
-            test_shell("gzip -1 < plain | \"$CLI\" %s - | sed s/^stdin/plain/", kinds[kind][1]));
+            test_shell("gzip -1 < plain | \"$CLI\" %s - | sed s/stdin/plain/", kinds[kind][1]));
         g_assert_cmpstr(piped, ==, expected);
         for (gsize i = 0; i < G_N_ELEMENTS(packers); i++)
             assert_same_through(kind, expected, packers[i]);
