@@ -1,7 +1,10 @@
 /* Raw traces through libfxt. */
 #include <endian.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include <fxt/fxt.h>
 
@@ -13,8 +16,26 @@ typedef struct {
     int64_t params[FXT_MAX_PARAMS];
 } Event;
 
-/* Only a 32-bit trace can be read as one. Its parameters get their sign back. */
-static int next_event(fxt_blockev_t block, int *type, Event *event) {
+/* A trace opens with its machine's number, big-endian, which is 0x10000 or more if the machine is.
+ */
+static bool is_big_endian(const char *path) {
+    uint32_t machine = 0;
+    int fd = open(path, O_RDONLY);
+    bool is_read = fd >= 0 && pread(fd, &machine, sizeof machine, 0) == sizeof machine;
+    if (fd >= 0)
+        close(fd);
+    return is_read && be32toh(machine) >= 0x10000;
+}
+
+/* libfxt leaves the parameters in the writer's byte order, since some of them are text. */
+static int64_t param_of(const struct fxt_ev *raw, unsigned i, bool narrow, bool big_endian) {
+    if (narrow)
+        return (int32_t)(big_endian ? be32toh(raw->ev32.param[i]) : le32toh(raw->ev32.param[i]));
+    return (int64_t)(big_endian ? be64toh(raw->ev64.param[i]) : le64toh(raw->ev64.param[i]));
+}
+
+/* Only a 32-bit trace can be read as one, so `type` starts as that and is put right. */
+static int next_event(fxt_blockev_t block, int *type, bool big_endian, Event *event) {
     static struct fxt_ev raw;
     int status = fxt_next_ev(block, *type, &raw);
     if (status == FXT_EV_TYPEERROR && *type == FXT_EV_TYPE_32) {
@@ -25,18 +46,19 @@ static int next_event(fxt_blockev_t block, int *type, Event *event) {
     if (status != FXT_EV_OK)
         return status;
 
-    int narrow = *type == FXT_EV_TYPE_32;
+    bool narrow = *type == FXT_EV_TYPE_32;
     event->time_ns = narrow ? raw.ev32.time : raw.ev64.time;
     event->code = narrow ? raw.ev32.code : raw.ev64.code;
     event->n_params = narrow ? raw.ev32.nb_params : raw.ev64.nb_params;
     if (event->n_params > FXT_MAX_PARAMS)
         return FXT_EV_ERROR;
     for (unsigned i = 0; i < event->n_params; i++)
-        event->params[i] = narrow ? (int32_t)raw.ev32.param[i] : (int64_t)raw.ev64.param[i];
+        event->params[i] = param_of(&raw, i, narrow, big_endian);
     return FXT_EV_OK;
 }
 
 static int for_each_event(const char *path, void (*write)(const Event *event)) {
+    bool big_endian = is_big_endian(path);
     fxt_t trace = fxt_open(path);
     fxt_blockev_t block = trace ? fxt_blockev_enter(trace) : NULL;
     if (!block) {
@@ -45,7 +67,7 @@ static int for_each_event(const char *path, void (*write)(const Event *event)) {
     }
     Event event;
     int type = FXT_EV_TYPE_32, status;
-    while ((status = next_event(block, &type, &event)) == FXT_EV_OK)
+    while ((status = next_event(block, &type, big_endian, &event)) == FXT_EV_OK)
         write(&event);
     fxt_blockev_leave(block);
     fxt_close(trace);
