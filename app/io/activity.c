@@ -39,19 +39,21 @@ typedef struct {
     Counter ready, submitted;
 } Reader;
 
+static inline gboolean is_keyword(LensText word, const char *keyword) {
+    return word.length == strlen(keyword) &&
+           (lens_text_is(word, keyword) ||
+            g_ascii_strncasecmp(word.data, keyword, word.length) == 0);
+}
+
 static LineKind classify(LensText word, gint64 *id) {
-    static const char *const keywords[] = {[LINE_NAME] = "name",
-                                           [LINE_SAMPLE] = "",
-                                           [LINE_READY] = "cnt_ready",
-                                           [LINE_SUBMITTED] = "cnt_submitted",
-                                           [LINE_PROFILING] = "set_profiling"};
+
     if (g_ascii_isdigit(word.data[0]))
         return lens_parse_int(word, id) ? LINE_SAMPLE : LINE_OTHER;
-    for (LineKind kind = 0; kind < LINE_OTHER; kind++)
-        if (word.length == strlen(keywords[kind]) &&
-            g_ascii_strncasecmp(word.data, keywords[kind], word.length) == 0)
-            return kind;
-    return LINE_OTHER;
+    return is_keyword(word, "cnt_ready")       ? LINE_READY
+           : is_keyword(word, "cnt_submitted") ? LINE_SUBMITTED
+           : is_keyword(word, "name")          ? LINE_NAME
+           : is_keyword(word, "set_profiling") ? LINE_PROFILING
+                                               : LINE_OTHER;
 }
 
 static gsize count_decimals(LensText number) {

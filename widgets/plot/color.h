@@ -9,8 +9,8 @@ typedef guint32 LensRgb;
 /* What a series asks for. The theme turns it into a LensRgb. */
 typedef enum {
     LENS_COLOR_NEXT,  /* the figure's next palette colour, with its own dash and marker */
-    LENS_COLOR_NAMED, /* a strong colour that follows from the name, in every figure and run */
-    LENS_COLOR_MUTED, /* the same, but pale: a runtime state */
+    LENS_COLOR_NAMED, /* strong, from the name; a figure's first 12 names never share one */
+    LENS_COLOR_MUTED, /* greyish, from the name alone: a runtime state */
     LENS_COLOR_FAINT, /* barely off the paper: idle time, a band behind a line */
     LENS_COLOR_GREY,
     LENS_COLOR_INK, /* that of the text */

@@ -61,7 +61,7 @@ typedef struct {
 
 void lens_panel_add_boxes(LensPanel *panel, const LensSeries *series, const LensBoxes *boxes);
 
-/* Lines across the panel at sorted positions. They fade when they crowd. */
+/* Lines across the panel at sorted positions. They fade when they crowd, then shorten. */
 typedef struct {
     const double *at;
     gsize n;

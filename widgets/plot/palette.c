@@ -34,6 +34,11 @@ static const LensRgb hues[2][N_HUES] = {
 static const LensRgb muted[N_HUES] = {0xa9b7c6, 0xdcc8a2, 0xb3c9b0, 0xcfa896, 0xbdb2c6, 0xcbdde4,
                                       0xe8e2bc, 0x8c97ad, 0xb0959a, 0xb5b58c, 0xa89a86, 0x8fa697};
 
+/* What runtimes do most, each with the muted colour of its place. */
+static const char *const chores[N_HUES] = {
+    "Progressing",     "Scheduling", "Callback",   "FetchingInput", "PushingOutput", "Polling",
+    "Submitting task", "Overhead",   "DriverCopy", "Allocating",    "Processing",    "Executing"};
+
 /* Yellow is last: a thin yellow line is hard to see on white. */
 static const guint8 sequence[N_HUES] = {BLUE,   ORANGE, GREEN, RED,   PURPLE, SKY,
                                         INDIGO, WINE,   OLIVE, BROWN, FOREST, YELLOW};
@@ -54,14 +59,18 @@ typedef struct {
     gboolean known;
 } Wish;
 
-static Wish wish_for(const char *name, gboolean may_be_known) {
-    for (guint i = 0; may_be_known && i < G_N_ELEMENTS(kernels); i++)
-        if (strcasestr(name, kernels[i].part))
-            return (Wish){name, kernels[i].hue, TRUE};
+static guint hash_name(const char *name) {
     guint32 hash = 2166136261u;
     for (const char *c = name; *c; c++)
         hash = (hash ^ (guchar)*c) * 16777619u;
-    return (Wish){name, (hash >> 8) % (may_be_known ? N_SAFEST : N_HUES * N_SHADES), FALSE};
+    return hash >> 8;
+}
+
+static Wish wish_for(const char *name) {
+    for (guint i = 0; i < G_N_ELEMENTS(kernels); i++)
+        if (strcasestr(name, kernels[i].part))
+            return (Wish){name, kernels[i].hue, TRUE};
+    return (Wish){name, hash_name(name) % N_SAFEST, FALSE};
 }
 
 static int compare_wishes(const void *left, const void *right) {
@@ -96,29 +105,40 @@ static void settle_clashes(Wish *wishes, guint n) {
     }
 }
 
-static void assign_by_name(GPtrArray *all, LensColor color) {
+static void assign_muted(LensSeries *series) {
+    guint hue = 0;
+    while (hue < N_HUES && strcmp(series->spec.name, chores[hue]) != 0)
+        hue++;
+    guint hash = hash_name(series->spec.name);
+    series->hue = hue < N_HUES ? hue : hash % N_HUES;
+    series->shade = hue < N_HUES ? 0 : 1 + hash / N_HUES % (N_SHADES - 1);
+}
+
+/* The first names each get a hue of their own. The rest get a shade of one, by name alone. */
+static void assign_by_name(GPtrArray *all) {
     Wish wishes[N_HUES];
     guint n = 0;
     for (guint i = 0; i < all->len && n < N_HUES; i++) {
         const LensSeriesSpec *spec = lens_series_get_spec(g_ptr_array_index(all, i));
-        if (spec->color == color && !spec->like && !find_wish(wishes, n, spec->name))
-            wishes[n++] = wish_for(spec->name, TRUE);
+        if (spec->color == LENS_COLOR_NAMED && !spec->like && !find_wish(wishes, n, spec->name))
+            wishes[n++] = wish_for(spec->name);
     }
     settle_clashes(wishes, n);
     for (guint i = 0; i < all->len; i++) {
         LensSeries *series = g_ptr_array_index(all, i);
-        if (series->spec.color != color)
+        if (series->spec.color == LENS_COLOR_MUTED)
+            assign_muted(series);
+        if (series->spec.color != LENS_COLOR_NAMED)
             continue;
         const Wish *wish = find_wish(wishes, n, series->spec.name);
-        guint slot = wish ? wish->hue : wish_for(series->spec.name, FALSE).hue;
-        series->hue = slot % N_HUES;
-        series->shade = wish ? 0 : 1 + slot / N_HUES % (N_SHADES - 1);
+        guint hash = hash_name(series->spec.name);
+        series->hue = wish ? wish->hue : hash % N_HUES;
+        series->shade = wish ? 0 : 1 + hash / N_HUES % (N_SHADES - 1);
     }
 }
 
 void lens_palette_assign(GPtrArray *all) {
-    assign_by_name(all, LENS_COLOR_NAMED);
-    assign_by_name(all, LENS_COLOR_MUTED);
+    assign_by_name(all);
     guint next = 0, markers = 0, lines = 0;
     for (guint i = 0; i < all->len; i++) {
         LensSeries *series = g_ptr_array_index(all, i);
@@ -149,7 +169,7 @@ static LensRgb own_color(const LensSeries *series, const LensView *view) {
     const LensRgb *palette = hues[view->dark ? 1 : 0];
     LensRgb own = (series->spec.color == LENS_COLOR_MUTED ? muted : palette)[series->hue];
     if (series->shade > 0)
-        own = lens_rgb_mix(own, series->shade == 1 ? 0x000000 : 0xffffff, 0.3);
+        own = lens_rgb_mix(own, series->shade == 1 ? 0x000000 : 0xffffff, 0.25);
     switch (series->spec.color) {
     case LENS_COLOR_NEXT:
     case LENS_COLOR_NAMED:

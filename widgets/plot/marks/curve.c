@@ -178,14 +178,51 @@ gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame) {
     return curve->len > frame->area.width / 2 && travel > 4 * frame->area.width;
 }
 
-void lens_curve_add_path(const GArray *curve, cairo_t *cr, double base) {
+static double squared_distance(LensVertex point, LensVertex a, LensVertex b) {
+    double dx = b.x - a.x, dy = b.y - a.y, length = dx * dx + dy * dy;
+    double share = length > 0 ? ((point.x - a.x) * dx + (point.y - a.y) * dy) / length : 0;
+    share = CLAMP(share, 0, 1);
+    dx = a.x + dx * share - point.x;
+    dy = a.y + dy * share - point.y;
+    return dx * dx + dy * dy;
+}
+
+/* Douglas and Peucker's simplification, from the current point at `from`. */
+static void add_simplified(cairo_t *cr, const LensVertex *from, const LensVertex *to,
+                           double tolerance) {
+    const LensVertex *farthest = NULL;
+    double most = tolerance * tolerance;
+    for (const LensVertex *between = from + 1; between < to; between++) {
+        double distance = squared_distance(*between, *from, *to);
+        if (distance > most) {
+            most = distance;
+            farthest = between;
+        }
+    }
+    if (farthest) {
+        add_simplified(cr, from, farthest, tolerance);
+        add_simplified(cr, farthest, to, tolerance);
+    } else {
+        cairo_line_to(cr, to->x, to->y);
+    }
+}
+
+void lens_curve_add_path(const GArray *curve, const LensFrame *frame, cairo_t *cr, double base) {
+    /* Short stretches keep the simplification linear. */
+    enum {
+        STRETCH = 64
+    };
     const LensVertex *vertices = (const LensVertex *)curve->data;
-    for (guint start = 0, end; start < curve->len; start = end + 1) {
-        cairo_move_to(cr, vertices[start].x, isnan(base) ? vertices[start].y : base);
-        for (end = start; !isnan(vertices[end].y); end++)
-            cairo_line_to(cr, vertices[end].x, vertices[end].y);
+    double tolerance = (curve->len > frame->area.width ? 0.4 : 0.05) / frame->pixels_per_unit;
+    for (guint first = 0, last; first < curve->len; first = last + 2) {
+        for (last = first; !isnan(vertices[last + 1].y);)
+            last++;
+        cairo_move_to(cr, vertices[first].x, isnan(base) ? vertices[first].y : base);
+        cairo_line_to(cr, vertices[first].x, vertices[first].y);
+        for (guint i = first; i < last; i += STRETCH)
+            add_simplified(cr, vertices + i, vertices + MIN(i + STRETCH, last), tolerance);
         if (!isnan(base))
-            cairo_line_to(cr, vertices[end - 1].x, base);
+            cairo_line_to(cr, vertices[last].x, base);
     }
 }
 

@@ -17,7 +17,7 @@ GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree, cons
 gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame);
 
 /* Adds each piece to the path. With a `base` that is not NaN, closes it down to that y. */
-void lens_curve_add_path(const GArray *curve, cairo_t *cr, double base);
+void lens_curve_add_path(const GArray *curve, const LensFrame *frame, cairo_t *cr, double base);
 
 /* For each pixel column of the frame, the y positions that the curve passes through. */
 typedef struct {

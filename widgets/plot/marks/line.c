@@ -20,7 +20,7 @@ static void fill_below(const GArray *curve, const LensFrame *frame, cairo_t *cr,
     double base = lens_mapping_to_position(&frame->y, 0);
     base = CLAMP(base, frame->area.y, frame->area.y + frame->area.height);
     if (!noisy) {
-        lens_curve_add_path(curve, cr, base);
+        lens_curve_add_path(curve, frame, cr, base);
         cairo_fill(cr);
         return;
     }
@@ -128,7 +128,7 @@ static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *c
         lens_columns_fill(columns, &frame, cr, width * 0.8);
     } else {
         cairo_set_line_width(cr, width);
-        lens_curve_add_path(curve, cr, NAN);
+        lens_curve_add_path(curve, &frame, cr, NAN);
         cairo_stroke(cr);
     }
     if (glyph == LENS_GLYPH_MARKED_LINE || glyph == LENS_GLYPH_MARKER || self->points.error)
@@ -202,8 +202,8 @@ static void band_draw(const LensLayer *layer, const LensFrame *frame, cairo_t *c
     }
     /* What is under both curves cancels out. */
     double base = frame->area.y + frame->area.height + frame->font_size;
-    lens_curve_add_path(low, cr, base);
-    lens_curve_add_path(high, cr, base);
+    lens_curve_add_path(low, frame, cr, base);
+    lens_curve_add_path(high, frame, cr, base);
     cairo_set_fill_rule(cr, CAIRO_FILL_RULE_EVEN_ODD);
     cairo_fill(cr);
 }

@@ -4,6 +4,9 @@
 /* Rules closer than this, in user units, start to fade. */
 #define ROOMY 14.0
 
+/* Closer than this, they would hide the data, and shrink to a strip along the edge. */
+#define CROWDED 5.0
+
 typedef struct {
     LensLayer layer;
     LensRules rules;
@@ -73,8 +76,12 @@ static void rules_draw(const LensLayer *layer, const LensFrame *frame, cairo_t *
         cairo_set_dash(cr, NULL, 0, 0);
         lens_cairo_set_rgb(cr, lens_rgb_mix(frame->theme->paper,
                                             lens_frame_get_color(frame, layer->series),
-                                            0.15 + 0.6 * spacing / ROOMY));
+                                            spacing < CROWDED ? 0.6 : 0.7 * spacing / ROOMY));
     }
+    if (spacing < CROWDED && self->rules.horizontal)
+        area.x1 = area.x0 + frame->font_size * 0.35;
+    else if (spacing < CROWDED)
+        area.y1 = area.y0 + frame->font_size * 0.35;
     cairo_set_line_cap(cr, CAIRO_LINE_CAP_SQUARE);
     cairo_set_line_join(cr, CAIRO_LINE_JOIN_MITER);
     cairo_set_line_width(cr, width);

@@ -115,7 +115,7 @@ static void stack_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *
         }
     }
 
-    gboolean as_shapes = frame.is_vector && n <= 64 + 8 * frame.area.height;
+    gboolean as_shapes = frame.is_vector && n <= 8 + 8 * frame.area.height;
     LensCanvas canvas = as_shapes ? (LensCanvas){0} : lens_canvas(&frame, area);
     for (guint p = self->n_parts; p-- > 0;) {
         if (lens_frame_is_hidden(&frame, self->parts[p].series))

@@ -13,8 +13,10 @@ gboolean lens_frame_enter_row(const LensFrame *frame, LensInRow in_row, LensFram
     double top = lens_mapping_to_position(&frame->y, in_row.row);
     double bottom = lens_mapping_to_position(&frame->y, in_row.row + 1.0);
     double gap = bottom - top < 4 ? 0 : fmin((bottom - top) * 0.06, frame->font_size * 0.25);
-    top = lens_frame_snap(frame, top + gap);
-    bottom = lens_frame_snap(frame, bottom - gap);
+    /* On whole pixels in a vector file too, so that no more rows are drawn than can be seen. */
+    double scale = frame->pixels_per_unit;
+    top = round((top + gap) * scale) / scale;
+    bottom = round((bottom - gap) * scale) / scale;
     LensSpan span = in_row.y;
     if (!isfinite(span.to - span.from))
         span = (LensSpan){0, 1};
