@@ -13,7 +13,7 @@
 
 /* With no size given, in user units. */
 #define USUAL_AREA (960.0 * 600)
-#define TALLEST 2000.0
+#define TALLEST 2400.0
 #define USUAL_SCALE 1.5
 
 /* An image with more pixels than this shows the same figure more finely. */
