@@ -1,0 +1,23 @@
+/* A run that is open in the window. It keeps its view state when its files are read again.
+ *
+ * Signal: "overview-ready" () */
+#pragma once
+
+#include "pages/view-state.h"
+
+#define LENS_TYPE_OPEN_RUN (lens_open_run_get_type())
+G_DECLARE_FINAL_TYPE(LensOpenRun, lens_open_run, LENS, OPEN_RUN, GObject)
+
+LensOpenRun *lens_open_run_new(void);
+
+/* Adds a reference. `options` are those that it was read with. */
+void lens_open_run_set_run(LensOpenRun *open, LensRun *run, const LensParams *options);
+
+LensRun *lens_open_run_get_run(LensOpenRun *open);
+const LensParams *lens_open_run_get_options(LensOpenRun *open);
+LensViewState *lens_open_run_get_state(LensOpenRun *open);
+gboolean lens_open_run_has(LensOpenRun *open, LensData any_of);
+
+/* A result whose figure is the overview of the run's trace. NULL until the first one is ready;
+ * asking is what has it made. */
+LensResult *lens_open_run_get_overview(LensOpenRun *open);

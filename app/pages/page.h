@@ -1,0 +1,31 @@
+/* The widgets of one tab. They are made when it first has something to show.
+ *
+ * Property: "show-details", for the facts, tables and findings under the figure. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "pages/tab.h"
+#include "widgets/zoom.h"
+
+#define LENS_TYPE_PAGE (lens_page_get_type())
+G_DECLARE_FINAL_TYPE(LensPage, lens_page, LENS, PAGE, GtkBox)
+
+LensPage *lens_page_new(LensWorkspace *workspace, const LensAnalysis *analysis);
+LensTab *lens_page_get_tab(LensPage *page);
+
+/* Only the active page computes and keeps its widgets up to date. */
+void lens_page_set_active(LensPage *page, gboolean active);
+
+/* As in win.range; NaN if it has none. */
+LensSpan lens_page_get_range(LensPage *page);
+
+/* As lens_tables_get_chosen. */
+const char *lens_page_get_table(LensPage *page);
+
+void lens_page_step(LensPage *page, LensStep step);
+void lens_page_show_all(LensPage *page);
+void lens_page_focus_figure(LensPage *page);
+
+/* FALSE if it has nothing to search with. */
+gboolean lens_page_start_search(LensPage *page);

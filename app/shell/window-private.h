@@ -1,0 +1,62 @@
+/* What the files that make up the window share. */
+#pragma once
+
+#include "pages/page.h"
+#include "shell/message-bar.h"
+#include "shell/window.h"
+#include "widgets/toast.h"
+
+struct _LensWindow {
+    GtkApplicationWindow parent;
+    LensOpener *opener;
+    LensWorkspace *workspace;
+    GCancellable *closing;
+
+    GtkWidget *column, *work, *sidebar, *menu_button, *open_menu_button;
+    GtkNotebook *tabs;
+    LensMessageBar *messages;
+    LensToast *toast;
+    GtkWidget *welcome; /* or NULL */
+
+    LensPage *page;       /* the visible one */
+    gboolean page_is_set; /* by the user, since the last load or close */
+
+    GQueue waiting_exports; /* paths, until the files that are being read are there */
+    guint n_exports;        /* under way */
+    GtkFileChooserNative *chooser;
+};
+
+#define LENS_ACTION(name, value)                                                                   \
+    static void name(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *value,           \
+                     G_GNUC_UNUSED gpointer window)
+
+static inline LensTab *lens_window_get_tab(LensWindow *window) {
+    return lens_page_get_tab(window->page);
+}
+
+GSimpleAction *lens_window_get_action(LensWindow *window, const char *name);
+
+/* Goes to the analysis's tab, which shows `open` if that is not NULL. */
+void lens_window_show(LensWindow *window, const LensAnalysis *analysis, LensOpenRun *open);
+
+/* Shows the welcome or the tabs, whichever there is a use for. */
+void lens_window_update_layout(LensWindow *window);
+
+/* window-actions.c: moving about. Brings every action up to date with the window. */
+void lens_window_add_view_actions(LensWindow *window);
+void lens_window_update_actions(LensWindow *window);
+
+/* window-files.c: opening and closing. */
+void lens_window_add_file_actions(LensWindow *window);
+
+/* A file chooser that the window owns, not yet shown. It starts in the folder that the setting
+ * `folder_key` remembers. */
+GtkFileChooser *lens_window_chooser_new(LensWindow *window, const char *title,
+                                        GtkFileChooserAction action, const char *folder_key,
+                                        void (*chosen)(LensWindow *, GtkFileChooser *));
+
+/* window-export.c: saving and copying. */
+void lens_window_add_export_actions(LensWindow *window);
+
+/* window-models.c: StarPU's own models and verdict. */
+void lens_window_add_model_actions(LensWindow *window);

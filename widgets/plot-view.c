@@ -1,0 +1,435 @@
+#include "widgets/plot-view.h"
+
+#include "widgets/hover-card.h"
+
+#define DRAG_THRESHOLD_PX 4
+#define BOX_THRESHOLD_PX 24 /* a hand that drags sideways wanders by less */
+#define CLICK_DELAY_MS 220  /* a click waits to see whether it begins a double click */
+#define WHEEL_PAN 0.1
+#define WHEEL_ROWS 3
+
+typedef enum {
+    DRAG_NONE,
+    DRAG_PRESSED, /* it may yet be a click */
+    DRAG_ZOOM,
+    DRAG_SELECT,
+    DRAG_PAN,
+} Drag;
+
+struct _LensPlotView {
+    LensCanvas parent;
+    gboolean selectable;
+    GtkAdjustment *rows;
+    guint rows_idle;
+    LensHoverCard card;
+
+    Drag drag;
+    guint drag_frame; /* or LENS_NONE */
+    double start_x, start_y, x, y;
+
+    LensJump *click;
+    guint click_timer;
+};
+
+G_DEFINE_TYPE(LensPlotView, lens_plot_view, LENS_TYPE_CANVAS)
+
+static guint chosen_signal;
+
+/* NULL past the last one. */
+static const LensFrame *get_frame(LensPlotView *self, guint index) {
+    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
+    return layout && index < lens_layout_count_frames(layout) ? lens_layout_get_frame(layout, index)
+                                                              : NULL;
+}
+
+static guint find_frame_at_height(LensPlotView *self, double y) {
+    const LensFrame *frame;
+    for (guint i = 0; (frame = get_frame(self, i)); i++)
+        if (y >= frame->area.y - DRAG_THRESHOLD_PX &&
+            y <= frame->area.y + frame->area.height + DRAG_THRESHOLD_PX)
+            return i;
+    return LENS_NONE;
+}
+
+static gboolean has_rows(const LensFrame *frame) {
+    return frame->y.spec->scale == LENS_SCALE_ROWS;
+}
+
+static gboolean zooms_y(const LensFrame *frame) {
+    return frame->y.spec->range_name && !has_rows(frame) &&
+           (frame->x.spec->scale == LENS_SCALE_LOG || !frame->x.spec->range_name);
+}
+
+static void add_range(LensJump *jump, const LensMapping *mapping, LensSpan span) {
+    gboolean moves = span.from != mapping->visible.from || span.to != mapping->visible.to;
+    if (mapping->spec->range_name && moves)
+        lens_jump_set_span(jump, mapping->spec->range_name, span);
+}
+
+static void emit_zoomed(LensPlotView *self, const LensJump *jump, gboolean gradual) {
+    if (jump->settings->len > 0)
+        lens_canvas_emit_zoomed(LENS_CANVAS(self), jump, gradual);
+}
+
+void lens_plot_view_set_selectable(LensPlotView *self, gboolean selectable) {
+    self->selectable = selectable;
+}
+
+GtkAdjustment *lens_plot_view_get_rows(LensPlotView *self) {
+    return self->rows;
+}
+
+const LensMapping *lens_plot_view_find_axis(LensPlotView *self, const char *range_name) {
+    const LensFrame *frame;
+    for (guint i = 0; (frame = get_frame(self, i)); i++) {
+        if (g_strcmp0(frame->x.spec->range_name, range_name) == 0)
+            return &frame->x;
+        if (g_strcmp0(frame->y.spec->range_name, range_name) == 0)
+            return &frame->y;
+    }
+    return NULL;
+}
+
+void lens_plot_view_add_resets(LensPlotView *self, LensJump *jump) {
+    const LensFrame *frame;
+    for (guint i = 0; (frame = get_frame(self, i)); i++) {
+        if (frame->x.spec->range_name)
+            lens_jump_set(jump, frame->x.spec->range_name, NULL);
+        if (frame->y.spec->range_name)
+            lens_jump_set(jump, frame->y.spec->range_name, NULL);
+    }
+}
+
+/* Rows */
+
+static void scroll_rows(LensPlotView *self, double by) {
+    gtk_adjustment_set_value(self->rows, gtk_adjustment_get_value(self->rows) + by);
+}
+
+static void on_rows_scrolled(LensPlotView *self) {
+    lens_canvas_scroll_to(LENS_CANVAS(self), gtk_adjustment_get_value(self->rows));
+}
+
+static gboolean measure_rows(LensPlotView *self) {
+    self->rows_idle = 0;
+    double count = 0, shown = 0;
+    const LensFrame *frame;
+    for (guint i = 0; (frame = get_frame(self, i)); i++) {
+        double all = fabs(frame->y.extent.to - frame->y.extent.from);
+        double visible = fabs(frame->y.visible.to - frame->y.visible.from);
+        if (has_rows(frame) && all - visible > count - shown + 0.01) {
+            count = all;
+            shown = visible;
+        }
+    }
+    gtk_adjustment_configure(self->rows, gtk_adjustment_get_value(self->rows), 0, count, 1,
+                             MAX(shown - 1, 1), shown);
+    return G_SOURCE_REMOVE;
+}
+
+static void changed(LensCanvas *canvas) {
+    LensPlotView *self = LENS_PLOT_VIEW(canvas);
+    if (self->drag == DRAG_NONE)
+        lens_hover_card_hide(&self->card, GTK_WIDGET(self));
+    if (!self->rows_idle && gtk_widget_get_mapped(GTK_WIDGET(self)))
+        self->rows_idle = g_idle_add(G_SOURCE_FUNC(measure_rows), self);
+}
+
+/* Dragging */
+
+static gboolean drags_y(LensPlotView *self, const LensFrame *frame) {
+    return self->drag == DRAG_ZOOM && zooms_y(frame) &&
+           (fabs(self->y - self->start_y) >= BOX_THRESHOLD_PX || !frame->x.spec->range_name);
+}
+
+static gboolean drags_x(LensPlotView *self, const LensFrame *frame) {
+    return frame->x.spec->range_name && fabs(self->x - self->start_x) >= DRAG_THRESHOLD_PX;
+}
+
+static void draw_band(LensPlotView *self, const LensFrame *dragged, cairo_t *cr) {
+    gboolean is_box = drags_y(self, dragged);
+    const LensFrame *frame;
+    for (guint i = 0; (frame = get_frame(self, i)); i++) {
+        if (is_box ? frame != dragged : frame->x.axis != dragged->x.axis)
+            continue;
+        LensRect area = frame->area, band = area;
+        if (drags_x(self, dragged) || !is_box) {
+            band.x = CLAMP(self->start_x, area.x, area.x + area.width);
+            band.width = CLAMP(self->x, area.x, area.x + area.width) - band.x;
+        }
+        if (is_box) {
+            band.y = self->start_y;
+            band.height = CLAMP(self->y, area.y, area.y + area.height) - band.y;
+        }
+        LensRgb color = self->drag == DRAG_SELECT ? frame->theme->ink : frame->theme->accent;
+        cairo_rectangle(cr, floor(band.x) + 0.5, floor(band.y) + 0.5, round(band.width),
+                        round(band.height));
+        lens_cairo_set_rgba(cr, color, 0.2);
+        cairo_fill_preserve(cr);
+        lens_cairo_set_rgb(cr, color);
+        cairo_set_line_width(cr, 1);
+        cairo_stroke(cr);
+    }
+}
+
+static void draw_over(LensCanvas *canvas, cairo_t *cr) {
+    LensPlotView *self = LENS_PLOT_VIEW(canvas);
+    const LensFrame *frame = get_frame(self, self->drag_frame);
+    if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT))
+        draw_band(self, frame, cr);
+    lens_hover_card_draw(&self->card, lens_canvas_get_theme(canvas), cr);
+}
+
+static void show_band_length(LensPlotView *self, const LensFrame *frame) {
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+    if (!drags_x(self, frame) || frame->x.spec->scale == LENS_SCALE_LOG)
+        return;
+    LensSpan span = lens_zoom_between(&frame->x, self->start_x, self->x);
+    double length = span.to - span.from;
+    g_autofree char *number = lens_zoom_value_dup(length, 100 * length);
+    g_autofree char *text = g_strjoin(" ", number, frame->x.spec->unit, NULL);
+    lens_hover_card_show(&self->card, GTK_WIDGET(self), text, (LensRect){0}, self->x, self->y);
+}
+
+static void finish_band(LensPlotView *self, const LensFrame *frame) {
+    g_autoptr(LensJump) jump = lens_jump_new(NULL);
+    LensSpan across = lens_zoom_between(&frame->x, self->start_x, self->x);
+    gboolean selects = self->drag == DRAG_SELECT;
+    if (drags_x(self, frame) && selects)
+        lens_jump_set_span(jump, "selection", across);
+    else if (drags_x(self, frame))
+        add_range(jump, &frame->x, across);
+    if (drags_y(self, frame))
+        add_range(jump, &frame->y, lens_zoom_between(&frame->y, self->start_y, self->y));
+    if (selects)
+        g_signal_emit(self, chosen_signal, 0, jump);
+    else
+        emit_zoomed(self, jump, FALSE);
+}
+
+static void pan(LensPlotView *self, const LensFrame *frame, double dx, double dy) {
+    g_autoptr(LensJump) jump = lens_jump_new(NULL);
+    if (dx != 0)
+        add_range(jump, &frame->x, lens_zoom_pan(&frame->x, dx));
+    if (dy != 0 && zooms_y(frame))
+        add_range(jump, &frame->y, lens_zoom_pan(&frame->y, dy));
+    if (has_rows(frame))
+        scroll_rows(self, -dy * gtk_adjustment_get_page_size(self->rows) / frame->area.height);
+    emit_zoomed(self, jump, TRUE);
+}
+
+static void end_drag(LensPlotView *self) {
+    self->drag = DRAG_NONE;
+    lens_hover_card_hide(&self->card, GTK_WIDGET(self));
+    lens_canvas_set_cursor(LENS_CANVAS(self), NULL);
+    gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+/* Clicking and hovering */
+
+static void drop_click(LensPlotView *self) {
+    g_clear_handle_id(&self->click_timer, g_source_remove);
+    g_clear_pointer(&self->click, lens_jump_free);
+}
+
+static gboolean emit_click(LensPlotView *self) {
+    g_autoptr(LensJump) jump = g_steal_pointer(&self->click);
+    self->click_timer = 0;
+    g_signal_emit(self, chosen_signal, 0, jump);
+    return G_SOURCE_REMOVE;
+}
+
+static const char *find_legend_entry(LensPlotView *self, double x, double y) {
+    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
+    return layout ? lens_layout_find_legend_entry(layout, x, y) : NULL;
+}
+
+static gboolean find_hit(LensPlotView *self, double x, double y, LensHit *hit) {
+    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
+    return layout && lens_layout_hit(layout, x, y, hit);
+}
+
+static void click(LensPlotView *self) {
+    const char *series = find_legend_entry(self, self->start_x, self->start_y);
+    g_auto(LensHit) hit = {0};
+    drop_click(self);
+    if (series) {
+        self->click = lens_jump_toggle(lens_jump_new(NULL), "hide", series);
+        emit_click(self);
+    } else if (find_hit(self, self->start_x, self->start_y, &hit) && hit.jump) {
+        self->click = g_steal_pointer(&hit.jump);
+        self->click_timer = g_timeout_add(CLICK_DELAY_MS, G_SOURCE_FUNC(emit_click), self);
+    }
+}
+
+static void hover(LensPlotView *self, double x, double y) {
+    g_auto(LensHit) hit = {0};
+    gboolean on_legend = find_legend_entry(self, x, y) != NULL;
+    if (!on_legend && find_hit(self, x, y, &hit) && hit.text && *hit.text)
+        lens_hover_card_show(&self->card, GTK_WIDGET(self), hit.text, hit.mark, x, y);
+    else
+        lens_hover_card_hide(&self->card, GTK_WIDGET(self));
+    lens_canvas_set_cursor(LENS_CANVAS(self), on_legend || hit.jump ? "pointer" : NULL);
+}
+
+/* Events */
+
+static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    gtk_widget_grab_focus(widget);
+    if (event->button != GDK_BUTTON_PRIMARY && event->button != GDK_BUTTON_MIDDLE)
+        return GDK_EVENT_PROPAGATE;
+    if (event->type == GDK_BUTTON_PRESS) {
+        self->drag = event->button == GDK_BUTTON_MIDDLE ? DRAG_PAN : DRAG_PRESSED;
+        self->drag_frame = find_frame_at_height(self, event->y);
+        self->start_x = self->x = event->x;
+        self->start_y = self->y = event->y;
+    } else if (event->button == GDK_BUTTON_PRIMARY &&
+               !find_legend_entry(self, event->x, event->y)) {
+        drop_click(self);
+        end_drag(self);
+        lens_canvas_emit_show_all(LENS_CANVAS(self));
+    }
+    return GDK_EVENT_STOP;
+}
+
+static void drag_to(LensPlotView *self, double x, double y, guint modifiers) {
+    const LensFrame *frame = get_frame(self, self->drag_frame);
+    double dx = x - self->x, dy = y - self->y;
+    self->x = x;
+    self->y = y;
+    lens_hover_card_hide(&self->card, GTK_WIDGET(self));
+    if (self->drag == DRAG_PRESSED &&
+        hypot(x - self->start_x, y - self->start_y) >= DRAG_THRESHOLD_PX) {
+        gboolean can_zoom = frame && (frame->x.spec->range_name || zooms_y(frame));
+        gboolean selects = self->selectable && (modifiers & GDK_SHIFT_MASK);
+        self->drag = !can_zoom ? DRAG_NONE : selects ? DRAG_SELECT : DRAG_ZOOM;
+    }
+    if (frame && self->drag == DRAG_PAN) {
+        lens_canvas_set_cursor(LENS_CANVAS(self), "grabbing");
+        pan(self, frame, dx, dy);
+    } else if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT)) {
+        lens_canvas_set_cursor(LENS_CANVAS(self), "crosshair");
+        show_band_length(self, frame);
+    }
+}
+
+static gboolean motion(GtkWidget *widget, GdkEventMotion *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    if (self->drag == DRAG_NONE)
+        hover(self, event->x, event->y);
+    else
+        drag_to(self, event->x, event->y, event->state);
+    return GDK_EVENT_STOP;
+}
+
+static gboolean button_release(GtkWidget *widget, GdkEventButton *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    if (self->drag == DRAG_NONE)
+        return GDK_EVENT_PROPAGATE;
+    drag_to(self, event->x, event->y, event->state);
+    const LensFrame *frame = get_frame(self, self->drag_frame);
+    if (self->drag == DRAG_PRESSED)
+        click(self);
+    else if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT))
+        finish_band(self, frame);
+    end_drag(self);
+    return GDK_EVENT_STOP;
+}
+
+static gboolean leave(GtkWidget *widget, G_GNUC_UNUSED GdkEventCrossing *event) {
+    lens_hover_card_hide(&LENS_PLOT_VIEW(widget)->card, widget);
+    return GDK_EVENT_PROPAGATE;
+}
+
+static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    const LensFrame *frame = get_frame(self, find_frame_at_height(self, event->y));
+    if (!frame)
+        return GDK_EVENT_PROPAGATE;
+    double across, turns;
+    lens_scroll_get_turns(event, &across, &turns);
+    if (event->x < frame->area.x || !frame->x.spec->range_name) {
+        if (!has_rows(frame) || gtk_adjustment_get_upper(self->rows) == 0)
+            return GDK_EVENT_PROPAGATE;
+        scroll_rows(self, turns * WHEEL_ROWS);
+    } else if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns)) {
+        pan(self, frame, -(across + turns) * WHEEL_PAN * frame->area.width, 0);
+    } else if (turns != 0) {
+        g_autoptr(LensJump) jump = lens_jump_new(NULL);
+        double factor = lens_zoom_wheel_factor(turns);
+        add_range(jump, &frame->x, lens_zoom_about(&frame->x, event->x, factor));
+        if (zooms_y(frame) && frame->y.spec->scale == LENS_SCALE_LOG)
+            add_range(jump, &frame->y, lens_zoom_about(&frame->y, event->y, factor));
+        emit_zoomed(self, jump, TRUE);
+    }
+    return GDK_EVENT_STOP;
+}
+
+static void step(LensCanvas *canvas, LensStep which) {
+    LensPlotView *self = LENS_PLOT_VIEW(canvas);
+    const LensMapping *axis = lens_plot_view_find_axis(self, "x-range");
+    const LensFrame *frame;
+    for (guint i = 0; !axis && (frame = get_frame(self, i)); i++)
+        axis = frame->x.spec->range_name ? &frame->x : NULL;
+    g_autoptr(LensJump) jump = lens_jump_new(NULL);
+    if (axis)
+        add_range(jump, axis, lens_zoom_step(axis, which));
+    emit_zoomed(self, jump, TRUE);
+}
+
+static gboolean key_press(GtkWidget *widget, GdkEventKey *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    gboolean is_plain = (event->state & gtk_accelerator_get_default_mod_mask()) == 0;
+    double page = gtk_adjustment_get_page_increment(self->rows);
+    if (event->keyval == GDK_KEY_Escape && self->drag != DRAG_NONE)
+        end_drag(self);
+    else if (is_plain && (event->keyval == GDK_KEY_Page_Up || event->keyval == GDK_KEY_Page_Down))
+        scroll_rows(self, event->keyval == GDK_KEY_Page_Up ? -page : page);
+    else
+        return GTK_WIDGET_CLASS(lens_plot_view_parent_class)->key_press_event(widget, event);
+    return GDK_EVENT_STOP;
+}
+
+static void unmap(GtkWidget *widget) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    GTK_WIDGET_CLASS(lens_plot_view_parent_class)->unmap(widget);
+    drop_click(self);
+    end_drag(self);
+    g_clear_handle_id(&self->rows_idle, g_source_remove);
+}
+
+static void map(GtkWidget *widget) {
+    GTK_WIDGET_CLASS(lens_plot_view_parent_class)->map(widget);
+    changed(LENS_CANVAS(widget));
+}
+
+static void finalize(GObject *object) {
+    g_object_unref(LENS_PLOT_VIEW(object)->rows);
+    G_OBJECT_CLASS(lens_plot_view_parent_class)->finalize(object);
+}
+
+static void lens_plot_view_class_init(LensPlotViewClass *class) {
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+    G_OBJECT_CLASS(class)->finalize = finalize;
+    widget_class->button_press_event = button_press;
+    widget_class->button_release_event = button_release;
+    widget_class->motion_notify_event = motion;
+    widget_class->leave_notify_event = leave;
+    widget_class->scroll_event = scroll;
+    widget_class->key_press_event = key_press;
+    widget_class->map = map;
+    widget_class->unmap = unmap;
+    LENS_CANVAS_CLASS(class)->changed = changed;
+    LENS_CANVAS_CLASS(class)->draw_over = draw_over;
+    LENS_CANVAS_CLASS(class)->step = step;
+    chosen_signal = g_signal_new("chosen", LENS_TYPE_PLOT_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 1, G_TYPE_POINTER);
+}
+
+static void lens_plot_view_init(LensPlotView *self) {
+    self->rows = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 1, 1, 0));
+    g_signal_connect_object(self->rows, "value-changed", G_CALLBACK(on_rows_scrolled), self,
+                            G_CONNECT_SWAPPED);
+    atk_object_set_role(gtk_widget_get_accessible(GTK_WIDGET(self)), ATK_ROLE_CHART);
+}

@@ -1,0 +1,12 @@
+/* A figure as its file would hold it, scaled to fit. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "widgets/plot/render.h"
+
+#define LENS_TYPE_PREVIEW (lens_preview_get_type())
+G_DECLARE_FINAL_TYPE(LensPreview, lens_preview, LENS, PREVIEW, GtkDrawingArea)
+
+/* Borrows `figure`, and takes `view`. */
+void lens_preview_show(LensPreview *preview, const LensFigure *figure, LensView *view);
