@@ -40,11 +40,13 @@ static void group_run(Grouping *grouping, const LensRun *run) {
     /* The matcher's strings stay put, so their addresses spare most tasks the slow look-up. */
     g_autoptr(GHashTable) by_address = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gboolean any = FALSE;
     for (guint32 i = 0; i < trace->tasks->len; i++) {
         const LensTask *task = lens_trace_task(trace, i);
         LensModelMatch match = lens_model_matcher_find(matcher, task);
         if (!match.model || task->start == LENS_NO_TIME || task->end == LENS_NO_TIME)
             continue;
+        any = TRUE;
         if (task->size_bytes < 0) {
             lens_problems_add(grouping->problems, 0,
                               _("a task has no size in the trace, so it is left out"));
@@ -61,7 +63,7 @@ static void group_run(Grouping *grouping, const LensRun *run) {
         if (group)
             g_array_append_val(group->tasks, i);
     }
-    if (g_hash_table_size(by_name) == 0)
+    if (!any)
         lens_problems_add(grouping->problems, 0, _("no task of %s belongs to the chosen models"),
                           run->name);
 }
