@@ -1,8 +1,11 @@
 #include "base/id-map.h"
 
+/* Small maps are the ones looked up at every event, and in this many slots they seldom collide. */
+#define LEAST_CAPACITY 512
+
 static void grow(LensIdMap *map) {
     LensIdMap old = *map;
-    map->capacity = MAX(2 * old.capacity, 64);
+    map->capacity = MAX(2 * old.capacity, LEAST_CAPACITY);
     map->slots = g_new0(LensIdSlot, map->capacity);
     /* Random, so that no file can choose ids that all collide. */
     map->multiplier = (guint64)g_random_int() << 32 | g_random_int() | 1;

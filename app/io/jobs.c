@@ -19,7 +19,8 @@ static void add_pair(GArray **pairs, guint32 before, guint32 after) {
 }
 
 void lens_jobs_clear(LensJobs *jobs) {
-    lens_id_map_clear(&jobs->entries);
+    g_clear_pointer(&jobs->dense, g_free);
+    lens_id_map_clear(&jobs->sparse);
     g_clear_pointer(&jobs->repeats, g_array_unref);
     g_clear_pointer(&jobs->end_dependencies, g_array_unref);
 }
@@ -38,14 +39,32 @@ LensTask lens_task_blank(gint32 rank, gint64 job) {
 }
 
 guint32 lens_jobs_find(const LensJobs *jobs, gint32 rank, gint64 job) {
-    return lens_id_map_get(&jobs->entries, key_of(rank, job));
+    gint64 key = key_of(rank, job);
+    if ((guint64)key < jobs->n_dense && jobs->dense[key] != 0)
+        return jobs->dense[key] - 1;
+    return lens_id_map_get(&jobs->sparse, key);
+}
+
+/* Most ids are in use, so an array holds them in less of the cache than a map does. */
+static void remember(LensJobs *jobs, gint64 key, guint32 entry) {
+    if ((guint64)key >= 8 * (guint64)jobs->trace->tasks->len + 4096) {
+        lens_id_map_set(&jobs->sparse, key, entry);
+        return;
+    }
+    if ((guint64)key >= jobs->n_dense) {
+        gsize size = 2 * (gsize)key + 1;
+        jobs->dense = g_renew(guint32, jobs->dense, size);
+        memset(jobs->dense + jobs->n_dense, 0, (size - jobs->n_dense) * sizeof *jobs->dense);
+        jobs->n_dense = size;
+    }
+    jobs->dense[key] = entry + 1;
 }
 
 guint32 lens_jobs_get(LensJobs *jobs, gint32 rank, gint64 job) {
     guint32 entry = lens_jobs_find(jobs, rank, job);
     if (entry == LENS_NONE) {
         entry = append(jobs, lens_task_blank(rank, job));
-        lens_id_map_set(&jobs->entries, key_of(rank, job), entry);
+        remember(jobs, key_of(rank, job), entry);
     }
     return entry;
 }
@@ -54,7 +73,7 @@ void lens_jobs_adopt(LensJobs *jobs, guint32 entry) {
     const LensTask *task = lens_jobs_at(jobs, entry);
     guint32 first = lens_jobs_find(jobs, task->rank, task->job);
     if (first == LENS_NONE)
-        lens_id_map_set(&jobs->entries, key_of(task->rank, task->job), entry);
+        remember(jobs, key_of(task->rank, task->job), entry);
     else
         add_pair(&jobs->repeats, first, entry);
 }

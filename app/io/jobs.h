@@ -8,8 +8,10 @@
 /* g_auto(LensJobs) jobs = {.trace = trace}; */
 typedef struct {
     LensTrace *trace;
-    LensIdMap entries; /* private, like all below */
-    GArray *repeats;   /* LensDependency: a job's first entry, and a further one */
+    guint32 *dense; /* private, like all below: by key, each entry + 1 */
+    gsize n_dense;
+    LensIdMap sparse;
+    GArray *repeats; /* LensDependency: a job's first entry, and a further one */
     GArray *end_dependencies;
 } LensJobs;
 

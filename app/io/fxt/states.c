@@ -23,9 +23,9 @@ static guint32 get_state(LensFxtDecoder *decoder, LensState state) {
 
 static inline guint32 get_runtime_state(LensFxtDecoder *decoder, const LensFxtTrack *track,
                                         const char *abbreviation) {
-    guint32 letters = 0;
-    for (const char *letter = abbreviation; *letter; letter++)
-        letters = letters << 8 | (guchar)*letter;
+    /* One to three letters, packed with no branch to mispredict. */
+    const guchar *text = (const guchar *)abbreviation;
+    guint32 letters = text[0] | text[1] << 8 | text[1 + (text[1] != 0)] << 16;
     gint64 id = lens_id_pair(letters, track->role);
     guint32 index = lens_id_map_get(&decoder->abbreviations, id);
     if (G_LIKELY(index != LENS_NONE))

@@ -44,11 +44,17 @@ static void push_to_scheduler(LensFxtDecoder *decoder) {
     guint32 entry = decoder->version == LENS_STARPU_1_2
                         ? lens_jobs_find(&decoder->jobs, 0, lens_fxt_param(decoder, 0))
                         : get_job(decoder, 0);
-    if (entry != LENS_NONE && lens_jobs_at(&decoder->jobs, entry)->start == LENS_NO_TIME)
+    if (entry != LENS_NONE)
         lens_jobs_at(&decoder->jobs, entry)->ready = decoder->now;
 }
 
 static void pop_from_scheduler(LensFxtDecoder *decoder) {
+    /* The task is about to start, and was last touched long ago. */
+    guint32 entry = lens_jobs_find(&decoder->jobs, 0, lens_fxt_param(decoder, 0));
+    if (entry != LENS_NONE) {
+        __builtin_prefetch(&lens_jobs_at(&decoder->jobs, entry)->name, 1);
+        __builtin_prefetch(&lens_jobs_at(&decoder->jobs, entry)->start, 1);
+    }
     decoder->n_ready--;
     mark_scheduler(decoder, "Task Pop");
     lens_trace_set_variable(decoder->trace, decoder->submitted, decoder->now,
@@ -220,6 +226,8 @@ void lens_fxt_finish_tasks(LensFxtDecoder *decoder) {
         resolve_wait(decoder, &g_array_index(decoder->waits, LensFxtTagWait, i));
     for (guint i = 0; i < decoder->trace->tasks->len; i++) {
         LensTask *task = lens_jobs_at(&decoder->jobs, i);
+        if (task->worker != LENS_NONE && task->ready > task->end && task->end != LENS_NO_TIME)
+            task->ready = LENS_NO_TIME; /* it is that of a later execution */
         if (task->worker == LENS_NONE || task->end != LENS_NO_TIME)
             continue;
         lens_fxt_warn(decoder, _("A task whose end was not recorded is left out of the tasks."));
