@@ -54,7 +54,7 @@ typedef struct {
     int column;
     LensTime column_end;
     float narrow_ticks;
-    LensPart wide[2]; /* the ends of the wide intervals in it */
+    LensPortion wide[2]; /* the ends of the wide intervals in it */
     guint n_wide;
 } Sampler;
 
@@ -65,7 +65,7 @@ static inline void add_ticks(Sampler *sampler, guint group, float ticks) {
 }
 
 static void settle_wide_ends(Sampler *sampler) {
-    const LensPart *wide = sampler->wide;
+    const LensPortion *wide = sampler->wide;
     if (sampler->narrow_ticks >= CROWDED_SHARE * sampler->width) {
         for (guint i = 0; i < sampler->n_wide; i++)
             add_ticks(sampler, wide[i].group, wide[i].share * sampler->width);
@@ -82,15 +82,15 @@ static void emit(Sampler *sampler, int column, int n_columns, gssize interval) {
     LensLaneColumns *out = sampler->out;
     if (out->n_parts + sampler->n_groups > out->parts_capacity) {
         out->parts_capacity = 2 * out->parts_capacity + sampler->n_groups + 1024;
-        out->parts = g_renew(LensPart, out->parts, out->parts_capacity);
+        out->parts = g_renew(LensPortion, out->parts, out->parts_capacity);
     }
-    LensPart *parts = out->parts + out->n_parts;
+    LensPortion *parts = out->parts + out->n_parts;
     guint n = 0;
     float per_tick = 1 / sampler->width;
     for (guint word = 0; word < sampler->n_words; word++) {
         for (guint64 bits = out->present[word]; bits; bits &= bits - 1) {
             guint group = word * 64 + __builtin_ctzll(bits);
-            parts[n++] = (LensPart){group, out->ticks[group] * per_tick};
+            parts[n++] = (LensPortion){group, out->ticks[group] * per_tick};
             out->ticks[group] = 0;
         }
         out->present[word] = 0;
@@ -132,7 +132,7 @@ static void add_end(Sampler *sampler, guint group, double share, gboolean is_wid
     if (!is_wide)
         add_ticks(sampler, group, (float)share * sampler->width);
     else if (sampler->n_wide < G_N_ELEMENTS(sampler->wide))
-        sampler->wide[sampler->n_wide++] = (LensPart){group, (float)share};
+        sampler->wide[sampler->n_wide++] = (LensPortion){group, (float)share};
 }
 
 /* An interval that does not end in the open column. */

@@ -27,7 +27,7 @@ static inline double lens_grid_locate(const LensGrid *grid, LensTime time) {
 typedef struct {
     guint group;
     float share; /* of the column's width; a group that is present may have none */
-} LensPart;
+} LensPortion;
 
 /* Neighbouring columns that are alike. */
 typedef struct {
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     LensStretch *stretches; /* from left to right; empty columns have none */
     guint n_stretches;
-    LensPart *parts;
+    LensPortion *parts;
     guint n_parts, parts_capacity;
     LensGrid grid;
     float ticks[LENS_MAX_GROUPS];

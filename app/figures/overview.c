@@ -62,7 +62,7 @@ static void add_shares(const GPtrArray *levels, const LensGrid *grid, const guin
         for (guint s = 0; s < columns->n_stretches; s++) {
             const LensStretch *stretch = &columns->stretches[s];
             for (guint p = 0; p < stretch->n_parts; p++) {
-                const LensPart *part = &columns->parts[stretch->first_part + p];
+                const LensPortion *part = &columns->parts[stretch->first_part + p];
                 double share = part->share / (double)levels->len;
                 for (int c = 0; c < stretch->n_columns; c++)
                     shares[part->group][stretch->column + c] += share;
@@ -74,7 +74,7 @@ static void add_shares(const GPtrArray *levels, const LensGrid *grid, const guin
 LensFigure *lens_overview_new(const LensTrace *trace) {
     LensFigure *figure = lens_figure_new(_("Overview"));
     lens_figure_set_bare(figure);
-lens_reserve_state_colors(figure, trace);
+    lens_reserve_state_colors(figure, trace);
     LensSpan span = {lens_trace_to_unit(trace, trace->span.start),
                      lens_trace_to_unit(trace, trace->span.end)};
     LensAxisSpec x = {.label = _("Time"),

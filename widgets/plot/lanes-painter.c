@@ -117,19 +117,23 @@ static void choose_pens(Painter *painter, const LensTrack *track) {
         painter->pens[i].n_columns = 0;
     for (guint i = 0; i < columns->n_parts; i++)
         painter->pens[columns->parts[i].group].n_columns++;
-    /* Columns that a wide interval fills count as one, so rarity is among the stretches. */
+    /* A minor state between every two tasks is not rare, however few the tasks in view. */
     guint rare_below = MAX(scene->width / RARE_COLUMNS, 4);
+    guint minor_rare_below = MIN(rare_below, MAX(columns->n_stretches / RARE_COLUMNS, 4));
     for (guint i = 0; i < scene->lanes->n_styles; i++) {
         Pen *pen = &painter->pens[i];
         if (pen->n_columns == 0)
             continue;
         const LensLaneStyle *style = &scene->lanes->styles[i];
         gboolean dimmed = lens_lane_is_dimmed(scene->lanes, track, i);
-        gboolean rare = pen->n_columns < rare_below;
+        gboolean rare = pen->n_columns < (style->minor ? minor_rare_below : rare_below);
         pen->rgb = dimmed ? scene->inks[i].dim_rgb : scene->inks[i].rgb;
         if (scene->inks[i].hidden)
             pen->least = -1;
-        else if (dimmed) pen->least = 0; else if (track->instants) pen->least = height;
+        else if (dimmed)
+            pen->least = 0;
+        else if (track->instants)
+            pen->least = height;
         else if (style->highlighted || track->undimmed || (rare && !style->minor))
             pen->least = (height + 1) / 2;
         else if (rare)
@@ -140,7 +144,7 @@ static void choose_pens(Painter *painter, const LensTrack *track) {
 }
 
 /* Takes `excess` pixels from the tallest parts: first down to their least, then down to one. */
-static void shrink_parts(const Painter *painter, const LensPart *parts, guint n, int excess) {
+static void shrink_parts(const Painter *painter, const LensPortion *parts, guint n, int excess) {
     int *heights = painter->heights;
     for (int floor_is_least = 1; excess > 0 && floor_is_least >= 0;) {
         guint tallest = 0;
@@ -161,8 +165,14 @@ static void shrink_parts(const Painter *painter, const LensPart *parts, guint n,
 }
 
 static void paint_stack(const Painter *painter, const LensStretch *stretch) {
-    const LensPart *parts = painter->columns->parts + stretch->first_part;
+    const LensPortion *parts = painter->columns->parts + stretch->first_part;
     int height = painter->band.bottom - painter->band.top, used = 0, rounded = 0;
+    if (stretch->n_parts == 1 && 2 * painter->pens[parts->group].least >= height) {
+        /* What must be seen and is alone may as well fill its column. */
+        fill(painter, stretch->column, stretch->n_columns, painter->band.top, painter->band.bottom,
+             painter->pens[parts->group].rgb);
+        return;
+    }
     float sum = 0.5F;
     for (guint i = 0; i < stretch->n_parts; i++) {
         int least = painter->pens[parts[i].group].least;
@@ -185,7 +195,7 @@ static void paint_stack(const Painter *painter, const LensStretch *stretch) {
 /* With no room to stack, a column shows its rarest state if it has a rare one, or else its main
  * one. A track that has no pixels of its own shows only the former, over its neighbour. */
 static void paint_thin(const Painter *painter, const LensStretch *stretch, int y) {
-    const LensPart *parts = painter->columns->parts + stretch->first_part;
+    const LensPortion *parts = painter->columns->parts + stretch->first_part;
     const Pen *rarest = NULL, *main = NULL;
     float main_share = 0, covered = 0;
     for (guint i = 0; i < stretch->n_parts; i++) {
@@ -239,7 +249,7 @@ static void paint_track(Painter *painter, guint index, GArray *wide) {
     lens_lane_columns_sample(painter->columns, track->intervals, scene->lanes->style_of,
                              scene->lanes->n_styles);
     choose_pens(painter, track);
-    
+
     int height = painter->band.bottom - painter->band.top;
     double font_pixels = scene->frame->font_size * scene->frame->pixels_per_unit;
     int row_top = lens_lane_scene_locate_row(scene, track->row);

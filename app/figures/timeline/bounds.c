@@ -1,5 +1,5 @@
-/* The critical path, the two lower bounds on the makespan, and the outliers. They cover the
- * selection, or else the whole run: zooming in to look at them must not change them. */
+/* The critical path, the two lower bounds on the makespan, and the outliers. The first three cover
+ * the selection if there is one, and not the range: zooming in to look must not change them. */
 #include "analysis/area-bound.h"
 #include "analysis/critical-path.h"
 #include "analysis/outliers.h"
@@ -49,7 +49,8 @@ void lens_timeline_bounds_init(LensTimelineBounds *bounds, LensTimeline *timelin
                                  to_ms(trace, bounds->area_ticks));
     }
     if (has_outliers) {
-        bounds->outliers = lens_outliers_new(trace, range);
+        bounds->outliers = lens_outliers_new(trace, trace->span);
+        g_array_append_vals(timeline->found_tasks, bounds->outliers->data, bounds->outliers->len);
         lens_result_add_fact(result, "outliers", _("Outliers"), bounds->outliers->len, "%u",
                              bounds->outliers->len);
     }
@@ -72,10 +73,11 @@ void lens_timeline_pick_bounds(LensTimeline *timeline, const LensTimelineBounds 
     if (!bounds->outliers)
         return;
     guint n = bounds->outliers->len;
-    g_autofree char *note = g_strdup_printf(ngettext("%u task is an outlier, and is framed.", "%u tasks are outliers, and are framed.", n), n);
+    g_autofree char *note = g_strdup_printf(ngettext("%u task is an outlier, and is framed.",
+                                                     "%u tasks are outliers, and are framed.", n),
+                                            n);
     lens_figure_add_note(timeline->figure, n > 0 ? note : _("No task is an outlier."));
     timeline->dims_all |= n > 0;
-    lens_timeline_pick_tasks(timeline, bounds->outliers, TRUE);
 }
 
 /* A line where the run would end if it took only `ticks`. */

@@ -30,7 +30,11 @@ static void show_lane(LensTimeline *timeline, guint32 lane, guint32 container) {
 }
 
 static gboolean has_intervals(const LensLane *lane) {
-    return lane->n_levels > 0 && lane->levels[0].count > 0;
+    for (guint level = 0; level < lane->n_levels; level++) {
+        if (lane->levels[level].count > 0)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* A rank's row holds its MPI thread, where its messages start and end. */
@@ -91,8 +95,7 @@ static void show_ends(LensTimeline *timeline, const guint8 *passing) {
     }
     for (guint i = 0; i < trace->links->len; i++) {
         const LensLink *link = lens_trace_link(trace, i);
-        /* Simulators describe their platform by links that take no time. */
-        if (link->start == link->end)
+        if (lens_timeline_is_topology(trace, link))
             continue;
         timeline->nodes[link->from].shown |= passing[link->from];
         timeline->nodes[link->to].shown |= passing[link->to];
@@ -123,11 +126,12 @@ static gboolean show_containers(LensTimeline *timeline, const guint8 *passing,
     }
     show_ends(timeline, passing);
     gboolean any = FALSE;
-g_autofree guint8 *is_parent = g_new0(guint8, trace->containers->len);
-for (guint i = trace->containers->len; i-- > 0;) {
-if (i > 0) {
-is_parent[lens_trace_container(trace, i)->parent] = TRUE;
-timeline->nodes[i].shown |= everything && passing[i] && !is_parent[i]; }
+    g_autofree guint8 *is_parent = g_new0(guint8, trace->containers->len);
+    for (guint i = trace->containers->len; i-- > 0;) {
+        if (i > 0) {
+            is_parent[lens_trace_container(trace, i)->parent] = TRUE;
+            timeline->nodes[i].shown |= everything && passing[i] && !is_parent[i];
+        }
         any |= timeline->nodes[i].shown;
     }
     return any;
@@ -148,7 +152,8 @@ guint lens_timeline_count_hosts(const LensTimeline *timeline, guint32 state) {
 
 static void add_host(LensTimeline *timeline, guint32 index) {
     const LensLane *lane = lens_trace_lane(timeline->trace, index);
-    guint n = count_hosts(timeline, lane->type) + (lens_timeline_is_deep(timeline, index) ? lane->n_levels : 1);
+    guint n = count_hosts(timeline, lane->type) +
+              (lens_timeline_is_deep(timeline, index) ? lane->n_levels : 1);
     g_hash_table_insert(timeline->hosts_of_type, GUINT_TO_POINTER(lane->type), GUINT_TO_POINTER(n));
 }
 
@@ -184,7 +189,7 @@ static void measure_lanes(LensTimeline *timeline) {
              index = timeline->next_lane[index]) {
             const LensLane *lane = lens_trace_lane(trace, index);
             add_host(timeline, index);
-double *busy = &timeline->busy_of_lane[index];
+            double *busy = &timeline->busy_of_lane[index];
             for (guint level = 0; level < lane->n_levels; level++) {
                 double sum = lens_intervals_sum(&lane->levels[level], timeline->range,
                                                 is_worker ? is_task : is_active, timeline->totals);

@@ -19,8 +19,7 @@ void lens_timeline_add_events(LensTimeline *timeline) {
             state = lens_timeline_add_event_style(timeline);
         if (!in_row[row])
             in_row[row] = lens_timeline_add_own_track(
-                timeline,
-                (LensTrack){.row = row, .bottom = 0.4F, .instants = TRUE});
+                timeline, (LensTrack){.row = row, .bottom = 0.4F, .instants = TRUE});
         lens_intervals_append(in_row[row], event->time, event->time, state);
     }
 }
@@ -43,23 +42,27 @@ LensPoints lens_timeline_make_steps(LensTimeline *timeline, const LensVariable *
 /* Variables of one type share a series and a scale, so that their rows can be compared. */
 typedef struct {
     LensSpan values;
-guint number;
-const LensSeries *series;
+    guint number;
+    const LensSeries *series;
 } VariableType;
 
 static VariableType *find_type(GHashTable *types, const LensVariable *variable) {
     VariableType *type = g_hash_table_lookup(types, GUINT_TO_POINTER(variable->type));
     if (!type) {
         type = g_new0(VariableType, 1);
-type->number = g_hash_table_size(types);
+        type->number = g_hash_table_size(types);
         g_hash_table_insert(types, GUINT_TO_POINTER(variable->type), type);
     }
     return type;
 }
 
-static const LensSeries *add_variable_series(LensTimeline *timeline, guint32 name, LensSpan values, guint number) {
-static const LensColor colors[] = {LENS_COLOR_BLUE, LENS_COLOR_RED, LENS_COLOR_GREEN, LENS_COLOR_PURPLE, LENS_COLOR_ORANGE, LENS_COLOR_SKY};
-    g_autofree char *note = g_strdup_printf(_("%.4g to %.4g"), values.from, values.to);
+static const LensSeries *add_variable_series(LensTimeline *timeline, guint32 name, LensSpan values,
+                                             guint number) {
+    static const LensColor colors[] = {LENS_COLOR_BLUE,   LENS_COLOR_RED,    LENS_COLOR_GREEN,
+                                       LENS_COLOR_PURPLE, LENS_COLOR_ORANGE, LENS_COLOR_SKY};
+    /* Adding and subtracting leaves a residue where a simulator meant 0. */
+    double from = -values.from < 1e-9 * values.to ? 0 : values.from;
+    g_autofree char *note = g_strdup_printf(_("%.4g to %.4g"), from, values.to);
     LensSeriesSpec spec = {.name = lens_trace_name(timeline->trace, name),
                            .note = note,
                            .glyph = LENS_GLYPH_LINE,
@@ -88,7 +91,8 @@ void lens_timeline_add_variables(LensTimeline *timeline) {
         const LensVariable *variable = lens_trace_variable(timeline->trace, index);
         VariableType *type = find_type(types, variable);
         if (!type->series)
-            type->series = add_variable_series(timeline, variable->type, type->values, type->number);
+            type->series =
+                add_variable_series(timeline, variable->type, type->values, type->number);
         LensPoints steps = lens_timeline_make_steps(timeline, variable);
         steps.filled = TRUE;
         steps.in_row = (LensInRow){row, type->values};
@@ -142,11 +146,13 @@ void lens_timeline_add_links(LensTimeline *timeline) {
     GArray *arrows = links->arrows.arrows = g_array_new(FALSE, FALSE, sizeof(LensArrow));
     g_array_set_size(arrows, trace->links->len);
     double per_unit = (double)lens_power_of_ten(trace->digits);
+    gboolean main = lens_params_get_choice(timeline->params, "show") == LENS_SHOW_MAIN;
     guint n = 0;
     for (guint32 i = 0; i < trace->links->len; i++) {
         const LensLink *link = lens_trace_link(trace, i);
         guint32 from = find_link_row(timeline, link->from), to = find_link_row(timeline, link->to);
-        if (from == LENS_NONE || to == LENS_NONE || (from == to && link->from != link->to))
+        if (from == LENS_NONE || to == LENS_NONE || (from == to && link->from != link->to) ||
+            (main && lens_timeline_is_topology(trace, link)))
             continue;
         g_array_index(arrows, LensArrow, n++) =
             (LensArrow){(double)link->start / per_unit,

@@ -125,7 +125,7 @@ static gboolean search(const LensTimeline *timeline, Step *step) {
         if (task->worker != LENS_NONE)
             offer(step, (LensTimeRange){task->start, task->end});
     }
-    for (guint i = 0; i < timeline->lanes->len; i++) {
+    for (guint i = 0; timeline->wanted && i < timeline->lanes->len; i++) {
         const LensLane *lane = lens_trace_lane(trace, g_array_index(timeline->lanes, guint32, i));
         if (g_cancellable_is_cancelled(timeline->request->cancellable))
             break;
@@ -179,7 +179,7 @@ static gint64 count_matches(const LensTimeline *timeline) {
                  task->end >= timeline->range.start;
     }
     if (!limits_durations(timeline)) {
-        for (guint state = 0; state < trace->states->len; state++)
+        for (guint state = 0; timeline->wanted && state < trace->states->len; state++)
             count += timeline->wanted[state] ? timeline->totals[state].count : 0;
         return count;
     }
@@ -196,7 +196,7 @@ static gint64 count_matches(const LensTimeline *timeline) {
 }
 
 void lens_timeline_add_steps(LensTimeline *timeline) {
-    if (!timeline->wanted)
+    if (!timeline->wanted && timeline->found_tasks->len == 0)
         return;
     gint64 count = count_matches(timeline);
     lens_result_add_fact(timeline->result, "matches", _("Matches in view"), (double)count,

@@ -10,10 +10,11 @@
 typedef struct {
     LensSeriesSpec spec;
     guint32 name;
+    gint32 declared_rgb; /* or -1 */
     gboolean wanted;
     gint64 count;
-double total;
-guint n_hosts;
+    double total;
+    guint n_hosts;
     const LensSeries *series;
     guint16 style;
 } Look;
@@ -57,14 +58,17 @@ static GPtrArray *looks_new(LensTimeline *timeline, Look **look_of) {
         Look *look = g_hash_table_lookup(by_key, key);
         if (!look && looks->len < MAX_NAMED_STYLES) {
             look = g_new(Look, 1);
-            *look = (Look){.spec = spec, .name = name, .wanted = is_wanted(timeline, state)};
+            *look = (Look){.spec = spec,
+                           .name = name,
+                           .declared_rgb = lens_trace_state(trace, state)->rgb,
+                           .wanted = is_wanted(timeline, state)};
             g_hash_table_insert(by_key, key, look);
             g_ptr_array_add(looks, look);
         }
         look_of[state] = look;
         if (look && timeline->totals[state].count > 0) {
-look->n_hosts += lens_timeline_count_hosts(timeline, state);
-look->count += timeline->totals[state].count;
+            look->n_hosts += lens_timeline_count_hosts(timeline, state);
+            look->count += timeline->totals[state].count;
             look->total += timeline->totals[state].total;
         }
     }
@@ -78,7 +82,7 @@ static int compare_for_legend(gconstpointer a, gconstpointer b) {
     if ((left->spec.color == LENS_COLOR_NAMED) != (right->spec.color == LENS_COLOR_NAMED))
         return left->spec.color == LENS_COLOR_NAMED ? -1 : 1;
     double x = left->total / MAX(left->n_hosts, 1), y = right->total / MAX(right->n_hosts, 1);
-return (x < y) - (x > y);
+    return (x < y) - (x > y);
 }
 
 /* Strong colours at the bottom and idle time on top, in an order that no zoom changes. */
@@ -95,9 +99,13 @@ static void add_series(LensTimeline *timeline, Look *look) {
     LensSeriesSpec spec = look->spec;
     spec.note = note;
     spec.unlisted = look->count == 0;
+    if (look->declared_rgb >= 0 && lens_params_has(timeline->params, "trace-colors")) {
+        spec.color = LENS_COLOR_RGB;
+        spec.rgb = (LensRgb)look->declared_rgb;
+    }
     LensSeries *series = lens_figure_add_series(timeline->figure, &spec);
     look->series = series;
-    if (spec.color == LENS_COLOR_NAMED)
+    if (look->spec.color == LENS_COLOR_NAMED)
         g_hash_table_insert(timeline->strong_series, GUINT_TO_POINTER(look->name), series);
 }
 
@@ -125,7 +133,7 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     g_autofree Look **look_of = g_new(Look *, n_states);
     g_autoptr(GPtrArray) looks = looks_new(timeline, look_of);
     lens_reserve_state_colors(timeline->figure, timeline->trace);
-g_ptr_array_sort(looks, compare_for_legend);
+    g_ptr_array_sort(looks, compare_for_legend);
     for (guint i = 0; i < looks->len; i++)
         add_series(timeline, g_ptr_array_index(looks, i));
     g_ptr_array_sort(looks, compare_for_stacking);

@@ -22,7 +22,7 @@ static void timeline_clear(LensTimeline *timeline) {
     g_array_unref(timeline->rows);
     g_array_unref(timeline->chosen_edges);
     g_hash_table_unref(timeline->strong_series);
-g_hash_table_unref(timeline->hosts_of_type);
+    g_hash_table_unref(timeline->hosts_of_type);
     g_clear_pointer(&timeline->found_tasks, g_array_unref);
     g_clear_pointer(&timeline->bars, lens_timeline_bars_free);
 }
@@ -43,7 +43,7 @@ static void timeline_init(LensTimeline *timeline, const LensRequest *request, Le
         .chosen_task = LENS_NONE,
         .chosen_edges = g_array_new(FALSE, FALSE, sizeof(LensDependency)),
         .strong_series = g_hash_table_new(NULL, NULL),
-.hosts_of_type = g_hash_table_new(NULL, NULL),
+        .hosts_of_type = g_hash_table_new(NULL, NULL),
     };
     g_array_set_clear_func(timeline->rows, (GDestroyNotify)lens_timeline_row_clear);
     if (!lens_params_has(request->params, "selection"))
@@ -89,8 +89,12 @@ static void draw(LensTimeline *timeline, const LensTimelineBounds *bounds) {
         g_strdup_printf(_("Timeline of %s"), lens_request_get_run(timeline->request, 0)->name);
     timeline->figure = timeline->result->figure = lens_figure_new(title);
     if (timeline->lanes->len > 0)
- lens_figure_add_note(timeline->figure, timeline->workers_only ? _("At the right, the share of the time in view that was spent in tasks.") : _("At the right, the share of the time in view that each lane was busy."));
-timeline->x = add_time_axis(timeline);
+        lens_figure_add_note(
+            timeline->figure,
+            timeline->workers_only
+                ? _("At the right, the share of the time in view that was spent in tasks.")
+                : _("At the right, the share of the time in view that each lane was busy."));
+    timeline->x = add_time_axis(timeline);
     /* A few lanes are drawn taller than many, and very many leave room for the panels. */
     guint n_rows = timeline->rows->len;
     double lane_rows = CLAMP(n_rows, MIN(2.0 * n_rows + 2, 14), 36);
@@ -156,17 +160,19 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         return FALSE;
     lens_timeline_arrange_rows(&timeline);
     lens_timeline_read_search(&timeline);
-    lens_timeline_add_steps(&timeline);
+
     if (lens_timeline_has_selection(&timeline))
         lens_result_add_duration(result, "selection_ms", _("Selection"), selection_ms(&timeline));
     g_auto(LensTimelineBounds) bounds;
     lens_timeline_bounds_init(&bounds, &timeline);
+    lens_timeline_add_steps(&timeline);
     if (request->want & (LENS_WANT_TABLE | LENS_WANT_ALL_TABLES))
         lens_timeline_add_lane_table(&timeline);
     if (request->want & LENS_WANT_ALL_TABLES) {
         lens_timeline_add_other_tables(&timeline);
         add_controls(&timeline);
     }
+    lens_timeline_add_panel_tables(&timeline);
     if (request->want & LENS_WANT_FIGURE && !g_cancellable_is_cancelled(request->cancellable))
         draw(&timeline, &bounds);
     return !g_cancellable_set_error_if_cancelled(request->cancellable, error);
@@ -195,12 +201,14 @@ static const LensParam PARAMS[] = {
     {.name = "show",
      .type = LENS_PARAM_CHOICE,
      .label = N_("Show"),
+     .placeholder = "main|all",
      .fallback = "main",
      .choices = SHOW_CHOICES,
      .help = N_("The main lanes, which for StarPU are its workers, or all containers")},
     {.name = "sort",
      .type = LENS_PARAM_CHOICE,
      .label = N_("Sort"),
+     .placeholder = "name|busy|idle|trace",
      .fallback = "name",
      .choices = SORT_CHOICES,
      .secondary = TRUE,
@@ -248,6 +256,11 @@ static const LensParam PARAMS[] = {
      .type = LENS_PARAM_LIST,
      .placeholder = "NAME",
      .help = N_("Fold this container and all below it into one row")},
+    {.name = "trace-colors",
+     .type = LENS_PARAM_FLAG,
+     .label = N_("The trace's colours"),
+     .secondary = TRUE,
+     .help = N_("Use the colours that the trace declares for its states")},
     {.name = "no-variables",
      .type = LENS_PARAM_FLAG,
      .label = N_("No variables"),

@@ -66,16 +66,16 @@ typedef struct {
     guint32 *next_lane, *next_variable;
     double *busy_of_lane; /* ticks in the range */
     GHashTable *hosts_of_type;
-LensTotal *totals;    /* of each state, over the range and the lanes shown */
-    GArray *lanes;        /* guint32, from the top down */
-    GArray *rows;         /* LensTimelineRow */
+    LensTotal *totals; /* of each state, over the range and the lanes shown */
+    GArray *lanes;     /* guint32, from the top down */
+    GArray *rows;      /* LensTimelineRow */
     guint32 *track_of_lane;
     LensTimelineBars *bars;
 
     /* What stands out */
     guint8 *wanted; /* the states that are highlighted or found; NULL if none was asked for */
     LensTimeRange lasting; /* the lengths that a wanted interval may have */
-    GArray *found_tasks;   /* guint32: those whose job id was searched for */
+    GArray *found_tasks;   /* guint32: outliers, and those whose job id was searched for */
     guint32 chosen_task;
     GArray *chosen_edges; /* LensDependency: to and from the chosen task */
     gboolean dims_all;    /* only picked intervals keep their colour */
@@ -93,6 +93,11 @@ static inline gboolean lens_timeline_has_selection(const LensTimeline *timeline)
 
 static inline LensSpan lens_timeline_to_span(const LensTrace *trace, LensTimeRange range) {
     return (LensSpan){lens_trace_to_unit(trace, range.start), lens_trace_to_unit(trace, range.end)};
+}
+
+/* Simulators describe their platform by links that take no time, before anything happens. */
+static inline gboolean lens_timeline_is_topology(const LensTrace *trace, const LensLink *link) {
+    return link->start == trace->span.start && link->end == link->start;
 }
 
 /* NaN if the range has no length. */
@@ -171,6 +176,7 @@ char *lens_timeline_describe_link(const LensTrace *trace, const LensLink *link);
 
 /* panels.c: the plots under the lanes. */
 gboolean lens_timeline_check_panels(const LensParams *params, GError **error);
+void lens_timeline_add_panel_tables(LensTimeline *timeline);
 /* Returns how many it added, each with this weight. */
 guint lens_timeline_add_panels(LensTimeline *timeline, double weight);
 void lens_timeline_offer_panels(LensTimeline *timeline);
