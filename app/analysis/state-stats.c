@@ -10,12 +10,16 @@ static void add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange 
         for (gsize i = first; i < last; i++) {
             LensTime duration = MIN(level.end[i], range.end) - MAX(level.start[i], range.start);
             LensStateStats *state = &stats[level.state[i]];
-            if (G_UNLIKELY(state->count++ == 0)) {
+            const gboolean counts = depth > 0 || !lens_lane_is_repeat(lane, i);
+            if (G_UNLIKELY(state->count == 0)) {
+                if (!counts)
+                    continue;
                 state->min = duration;
                 if (seen)
                     g_array_append_val(seen, level.state[i]);
             }
-            state->min = MIN(state->min, duration);
+            state->count += counts;
+            state->min = MIN(state->min, duration | (counts ? 0 : G_MAXINT64));
             state->max = MAX(state->max, duration);
             state->total += (double)duration;
         }
@@ -82,7 +86,8 @@ static void tally_trace(Tally *tally, const LensTrace *trace, const gboolean *ch
             gsize first, last;
             lens_intervals_find(&level, range, &first, &last);
             for (gsize i = first; i < last; i++)
-                if (chosen[level.state[i]])
+                if (chosen[level.state[i]] &&
+                    (depth > 0 || !lens_lane_is_repeat(lens_trace_lane(trace, lane), i)))
                     tally_duration(tally, level.end[i] - level.start[i]);
         }
     }

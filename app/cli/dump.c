@@ -5,6 +5,8 @@
 static const LensParam params[] = {
     {"float-precision", 'l', LENS_PARAM_INT, NULL, N_("Decimals of times and values"), "N",
      G_STRINGIFY(LENS_DUMP_DECIMALS)},
+    {"exact", 0, LENS_PARAM_FLAG, NULL,
+     N_("Keep the digits of variables, and the last links, that pj_dump loses")},
     {0},
 };
 
@@ -38,11 +40,19 @@ static gboolean write_rows(const LensInvocation *invocation, const LensResult *r
                            LensOutputFormat format G_GNUC_UNUSED, FILE *file, GError **error) {
     const LensRequest request = {&analysis, result->runs, NULL, invocation->params};
     const LensTrace *trace = lens_request_get_run(&request, 0)->trace;
-    LensTimeRange range;
-    if (!lens_request_get_time_range(&request, trace, &range, error))
+    LensDumpOptions options = {.decimals =
+                                   (int)lens_params_get_int(request.params, "float-precision"),
+                               .exact = lens_params_has(request.params, "exact")};
+    if (!lens_request_get_time_range(&request, trace, &options.range, error))
         return FALSE;
-    lens_dump_write(trace, range, (int)lens_params_get_int(invocation->params, "float-precision"),
-                    file);
+    const guint n_left_out = lens_dump_write(trace, options, file);
+    if (n_left_out > 0)
+        lens_cli_say(
+            ngettext(
+                "like pj_dump, left out %u link at the trace's last instant; --exact keeps it",
+                "like pj_dump, left out %u links at the trace's last instant; --exact keeps them",
+                n_left_out),
+            n_left_out);
     return TRUE;
 }
 

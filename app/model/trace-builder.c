@@ -1,7 +1,5 @@
 #include "model/trace-builder.h"
 
-#include "model/limits.h"
-
 static LensContainer *container_at(LensTrace *trace, guint32 index) {
     return &g_array_index(trace->containers, LensContainer, index);
 }
@@ -85,61 +83,18 @@ guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, gu
     return holder->worker;
 }
 
-/* Moves the lane's clock on, and ends the states that are open at `depth` or deeper. */
-static inline void close_from(LensLane *lane, guint32 depth, LensTime time) {
-    lane->latest = MAX(lane->latest, time);
-    for (; lane->n_open > depth; lane->n_open--) {
-        LensIntervals *level = &lane->levels[lane->n_open - 1];
-        level->end[level->count - 1] = lane->latest;
-    }
-}
-
-static inline void open_state(LensLane *lane, guint32 state) {
-    lens_intervals_append(&lane->levels[lane->n_open++], lane->latest, lane->latest, state);
-}
-
-static void add_level(LensLane *lane) {
+void lens_lane_add_level(LensLane *lane) {
     /* The array's capacity is the next power of two. */
     if ((lane->n_levels & (lane->n_levels - 1)) == 0)
         lane->levels = g_renew(LensIntervals, lane->levels, 2 * (gsize)lane->n_levels);
     lane->levels[lane->n_levels++] = (LensIntervals){0};
 }
 
-void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state) {
-    LensLane *target = lane_at(trace, lane);
-    close_from(target, 0, time);
-    open_state(target, state);
-}
-
-gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state) {
-    LensLane *target = lane_at(trace, lane);
-    if (G_UNLIKELY(target->n_open == target->n_levels)) {
-        if (target->n_levels >= LENS_MAX_NESTING)
-            return FALSE;
-        add_level(target);
-    }
-    target->latest = MAX(target->latest, time);
-    open_state(target, state);
-    return TRUE;
-}
-
-gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time) {
-    LensLane *target = lane_at(trace, lane);
-    if (target->n_open == 0)
-        return FALSE;
-    close_from(target, target->n_open - 1, time);
-    return TRUE;
-}
-
-void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time) {
-    close_from(lane_at(trace, lane), 0, time);
-}
-
 gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, LensTimeRange times,
                                  guint32 state) {
     LensLane *target = lane_at(trace, lane);
     while (target->n_levels <= depth)
-        add_level(target);
+        lens_lane_add_level(target);
     LensIntervals *level = &target->levels[depth];
     if (level->count > 0 && level->end[level->count - 1] > times.start)
         return FALSE;
@@ -148,14 +103,10 @@ gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, 
     return TRUE;
 }
 
-void lens_variable_append(LensVariable *variable, LensTime time, double value) {
-    if (G_UNLIKELY(variable->count == variable->capacity)) {
-        variable->capacity = MAX(variable->capacity * 2, 4);
-        variable->times = g_renew(LensTime, variable->times, variable->capacity);
-        variable->values = g_renew(double, variable->values, variable->capacity);
-    }
-    variable->times[variable->count] = time;
-    variable->values[variable->count++] = value;
+void lens_variable_grow(LensVariable *variable) {
+    variable->capacity = MAX(variable->capacity * 2, 4);
+    variable->times = g_renew(LensTime, variable->times, variable->capacity);
+    variable->values = g_renew(double, variable->values, variable->capacity);
 }
 
 void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value) {

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "model/limits.h"
 #include "model/trace.h"
 
 /* Holds only the root container, "0". */
@@ -22,13 +23,54 @@ guint32 lens_trace_add_variable(LensTrace *trace, guint32 container, guint32 typ
  * finishing may change: it renumbers the containers' and the tasks' references. */
 guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, guint32 kind);
 
+/* These serve the inline functions below, which run once for each line or record of a file. */
+void lens_lane_add_level(LensLane *lane);
+void lens_variable_grow(LensVariable *variable);
+
+/* Moves the lane's clock on, and ends the states that are open at `depth` or deeper. */
+static inline void lens_lane_close(LensLane *lane, guint32 depth, LensTime time) {
+    time = lane->latest = MAX(lane->latest, time);
+    for (; lane->n_open > depth; lane->n_open--) {
+        LensIntervals *level = &lane->levels[lane->n_open - 1];
+        level->end[level->count - 1] = time;
+    }
+}
+
 /* A lane's changes come in time order; one that steps back happens at the lane's latest time.
  * `set` ends every open state first. `push` is FALSE past LENS_MAX_NESTING, `pop` if nothing is
  * open. */
-void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state);
-gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time, guint32 state);
-gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time);
-void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time);
+static inline void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time,
+                                        guint32 state) {
+    LensLane *target = &g_array_index(trace->lanes, LensLane, lane);
+    lens_lane_close(target, 0, time);
+    target->n_open = 1;
+    lens_intervals_append(target->levels, target->latest, target->latest, state);
+}
+
+static inline gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time,
+                                             guint32 state) {
+    LensLane *target = &g_array_index(trace->lanes, LensLane, lane);
+    if (G_UNLIKELY(target->n_open == target->n_levels)) {
+        if (target->n_levels >= LENS_MAX_NESTING)
+            return FALSE;
+        lens_lane_add_level(target);
+    }
+    time = target->latest = MAX(target->latest, time);
+    lens_intervals_append(&target->levels[target->n_open++], time, time, state);
+    return TRUE;
+}
+
+static inline gboolean lens_trace_pop_state(LensTrace *trace, guint32 lane, LensTime time) {
+    LensLane *target = &g_array_index(trace->lanes, LensLane, lane);
+    if (target->n_open == 0)
+        return FALSE;
+    lens_lane_close(target, target->n_open - 1, time);
+    return TRUE;
+}
+
+static inline void lens_trace_reset_state(LensTrace *trace, guint32 lane, LensTime time) {
+    lens_lane_close(&g_array_index(trace->lanes, LensLane, lane), 0, time);
+}
 
 /* In place of those four, for a source of whole intervals. `depth` is below LENS_MAX_NESTING. FALSE
  * if it starts before the last one at that depth ends. */
@@ -39,7 +81,12 @@ gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, 
 void lens_trace_set_variable(LensTrace *trace, guint32 variable, LensTime time, double value);
 
 /* Appends whatever the time, for a reader that puts the values in order itself. */
-void lens_variable_append(LensVariable *variable, LensTime time, double value);
+static inline void lens_variable_append(LensVariable *variable, LensTime time, double value) {
+    if (G_UNLIKELY(variable->count == variable->capacity))
+        lens_variable_grow(variable);
+    variable->times[variable->count] = time;
+    variable->values[variable->count++] = value;
+}
 
 /* Ends a container and its descendants; until then `end` is LENS_NO_TIME. Finishing ends their open
  * states at that time. The reader makes no later change to them. */

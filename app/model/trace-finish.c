@@ -46,7 +46,10 @@ static void end_everything(LensTrace *trace) {
         trace->n_ranks = MAX(trace->n_ranks, container->rank + 1);
     }
     for (guint32 i = 0; i < trace->lanes->len; i++) {
-        const LensLane *lane = lens_trace_lane(trace, i);
+        LensLane *lane = &g_array_index(trace->lanes, LensLane, i);
+        const LensRole role = lens_trace_container(trace, lane->container)->role;
+        lane->has_repeats =
+            role == LENS_ROLE_WORKER || role == LENS_ROLE_THREAD || role == LENS_ROLE_MPI_THREAD;
         if (lane->n_open > 0)
             lens_trace_reset_state(trace, i, lens_trace_container(trace, lane->container)->end);
         for (guint level = 0; level < lane->n_levels; level++)

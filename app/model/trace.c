@@ -12,6 +12,7 @@ void lens_trace_free(LensTrace *trace) {
     for (guint i = 0; i < trace->variables->len; i++) {
         g_free(lens_trace_variable(trace, i)->times);
         g_free(lens_trace_variable(trace, i)->values);
+        g_free(lens_trace_variable(trace, i)->float_sums);
     }
     GArray *arrays[] = {trace->containers, trace->states,    trace->lanes,
                         trace->events,     trace->variables, trace->links,

@@ -1,24 +1,16 @@
 #include "figures/states/states.h"
 
 #include "base/id-map.h"
+#include "figures/grouping-param.h"
 #include "figures/registry.h"
 
 #define MAX_OFFERS 200
-
-static const LensChoice by_choices[] = {
-    {"none", N_("Nothing")},
-    {"rank", N_("Rank")},
-    {"worker", N_("Worker")},
-    {"kind", N_("Kind of worker")},
-    {0},
-};
 
 static const LensParam params[] = {
     {"names", 'n', LENS_PARAM_LIST, N_("States"),
      N_("Only the states with these names, separated by commas; All means every name"), "NAMES"},
     {"types", 0, LENS_PARAM_LIST, N_("Types"), N_("Only the states of these types"), "TYPES"},
-    {"by", 0, LENS_PARAM_CHOICE, N_("Split by"),
-     N_("Split each state by rank, worker or kind of worker"), "GROUP", "none", by_choices},
+    LENS_PARAM_BY,
     {"histogram", 0, LENS_PARAM_TEXT, N_("Histogram of"),
      N_("Add a histogram of this state's durations"), "NAME"},
     {"top", 0, LENS_PARAM_INT, N_("States in the figure"),
@@ -112,13 +104,13 @@ GArray *lens_states_match(const LensStates *states, guint32 *key_of_entry) {
         guint32 name = lens_names_intern(words, lens_text(entry->name));
         guint32 key = lens_id_map_get(&known, lens_id_pair(type, name));
         if (key == LENS_NONE) {
- key = keys->len;
- lens_id_map_set(&known, lens_id_pair(type, name), key);
+            key = keys->len;
+            lens_id_map_set(&known, lens_id_pair(type, name), key);
             LensStateKey added = {entry->type, entry->name, 0, i};
- g_array_append_val(keys, added);
+            g_array_append_val(keys, added);
         }
         key_of_entry[i] = key;
- g_array_index(keys, LensStateKey, key).total +=
+        g_array_index(keys, LensStateKey, key).total +=
             lens_states_to_axis(states, entry->run, entry->stats.total);
     }
     return keys;
@@ -141,9 +133,7 @@ void lens_states_add_columns(const LensStates *states, LensTable *table) {
 
     lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
     lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
-    if (states->by != LENS_BY_NOTHING)
-        lens_table_add_column(table, by_choices[states->by].value, _(by_choices[states->by].label),
-                              states->by == LENS_BY_RANK ? LENS_COLUMN_INT : LENS_COLUMN_TEXT, 0);
+    lens_table_add_group_column(table, states->by);
     lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
     lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
@@ -163,10 +153,7 @@ void lens_states_add_row(const LensStates *states, LensTable *table, const LensS
     const LensTrace *trace = lens_states_trace(states, entry->run);
     lens_table_add_text(table, lens_request_get_run(states->request, entry->run)->name);
     lens_table_add_text(table, entry->type);
-    if (states->by == LENS_BY_RANK)
-        lens_table_add_int(table, g_ascii_strtoll(entry->group, NULL, 10));
-    else if (states->by != LENS_BY_NOTHING)
-        lens_table_add_text(table, entry->group);
+    lens_table_add_group(table, states->by, entry->group);
     lens_table_add_text(table, entry->name);
     lens_table_add_int(table, entry->stats.count);
     lens_table_add_real(table, total_in_unit(states, entry));
@@ -227,7 +214,8 @@ static gboolean any_trace_has(const LensStates *states, const char *word) {
         const LensTrace *trace = lens_states_trace(states, run);
         guint32 name = lens_names_find(trace->names, lens_text(word));
         for (guint32 i = 0; name != LENS_NONE && i < trace->states->len; i++)
-            if (lens_trace_state(trace, i)->name == name || lens_trace_state(trace, i)->type == name)
+            if (lens_trace_state(trace, i)->name == name ||
+                lens_trace_state(trace, i)->type == name)
                 return TRUE;
     }
     return FALSE;
@@ -309,7 +297,7 @@ static LensFigure *figure_new(const LensStates *states) {
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
     g_auto(LensStates) states = {
         .request = request,
-        .by = lens_params_get_choice(request->params, "by"),
+        .by = lens_params_get_by(request->params),
         .ranges = g_new(LensTimeRange, request->runs->len),
         .groupings = g_ptr_array_new_with_free_func((GDestroyNotify)lens_grouping_free),
         .entries = g_array_new(FALSE, FALSE, sizeof(LensStateEntry))};

@@ -70,6 +70,11 @@ void lens_paje_actions_resolve(LensPajeActions *actions, const LensPajeEvent *ev
                                guint32 *state) {
     guint32 container = use_container(actions, FIELD(CONTAINER), time);
     guint32 type = lens_paje_types_use(&actions->types, FIELD(TYPE));
+    if (event->action == LENS_PAJE_NEW_EVENT) {
+        *target = container;
+        *state = type;
+        return;
+    }
     guint32 type_name = lens_paje_type(&actions->types, type)->name;
     *target = event->action <= LENS_PAJE_RESET_STATE
                   ? lens_draft_lane(&actions->draft, container, type_name)
@@ -84,7 +89,6 @@ static void describe_task(LensPajeActions *actions, const LensPajeEvent *event,
     LensDraft *draft = &actions->draft;
     const LensState meant = *lens_trace_state(draft->trace, state);
     LensChangeKind kind = LENS_CHANGE_REPEAT;
-    draft->trace->sets_tasks_once = FALSE;
     if (!lens_trace_is_context(draft->trace, meant.type)) {
         const char *long_name = lens_trace_name(draft->trace, meant.name);
         /* A task named like an abbreviation was taken for the runtime's state. */
@@ -121,13 +125,25 @@ static gboolean change(LensPajeActions *actions, const LensPajeEvent *event,
     return TRUE;
 }
 
+void lens_paje_actions_add_event(LensPajeActions *actions, guint32 container, guint32 type,
+                                 LensTime time, LensText value) {
+    LensTrace *trace = actions->draft.trace;
+    const LensPajeType *declared = lens_paje_type(&actions->types, type);
+    LensEvent added = {time, container, declared->name};
+    /* StarPU's numbers are jobs and addresses, which are not worth looking up. */
+    if (trace->is_starpu && !declared->has_values && value.length > 0 &&
+        g_ascii_isdigit(value.data[0]) && trace->events->len < LENS_MAX_NAMES / 2)
+        added.value = lens_names_append(trace->names, value);
+    else
+        added.value = lens_paje_types_value_name(&actions->types, type, value);
+    g_array_append_val(trace->events, added);
+}
+
 static void add_event(LensPajeActions *actions, const LensPajeEvent *event,
                       const LensPajeLine *line, LensTime time) {
-    guint32 container = use_container(actions, FIELD(CONTAINER), time);
-    guint32 type = lens_paje_types_use(&actions->types, FIELD(TYPE));
-    LensEvent added = {time, container, lens_paje_type(&actions->types, type)->name,
-                       lens_paje_types_value_name(&actions->types, type, FIELD(VALUE))};
-    g_array_append_val(actions->draft.trace->events, added);
+    guint32 container, type;
+    lens_paje_actions_resolve(actions, event, line, time, &container, &type);
+    lens_paje_actions_add_event(actions, container, type, time, FIELD(VALUE));
 }
 
 static void add_link_end(LensPajeActions *actions, const LensPajeEvent *event,

@@ -22,11 +22,14 @@ void lens_paje_actions_clear(LensPajeActions *actions);
 gboolean lens_paje_actions_apply(LensPajeActions *actions, const LensPajeEvent *event,
                                  const LensPajeLine *line, LensTime time);
 
-/* The two halves of applying an event on a state or a variable. What the first finds holds as long
- * as `epoch` does. */
+/* Applying a line about a state, a variable or an event has two halves. The first finds a lane and
+ * a state, a variable, or a container and a type, which hold as long as `epoch` does. */
 void lens_paje_actions_resolve(LensPajeActions *actions, const LensPajeEvent *event,
                                const LensPajeLine *line, LensTime time, guint32 *target,
                                guint32 *state);
+
+void lens_paje_actions_add_event(LensPajeActions *actions, guint32 container, guint32 type,
+                                 LensTime time, LensText value);
 
 static inline void lens_paje_actions_change(LensPajeActions *actions, LensPajeAction action,
                                             guint32 target, guint32 state, LensTime time,

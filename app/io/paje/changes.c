@@ -67,17 +67,19 @@ static void unwind(LensLane *lane, History *history) {
 }
 
 /* Whether the change only restates the lane's last one. If so, it is applied. */
-static gboolean restate(const LensLane *lane, LensTime time, LensChangeKind kind, guint32 state) {
+static gboolean restate(LensTrace *trace, const LensLane *lane, LensTime time, LensChangeKind kind,
+                        guint32 state) {
     const LensIntervals *top = &lane->levels[0];
     if (lane->n_open != 1 || top->start[top->count - 1] != time ||
         (kind == LENS_CHANGE_REPEAT && top->state[top->count - 1] != state))
         return FALSE;
     top->state[top->count - 1] = state;
+    trace->sets_tasks_once = FALSE;
     return TRUE;
 }
 
-static inline void apply(LensDraft *draft, guint32 lane, LensTime time, LensChangeKind kind,
-                         guint32 state) {
+G_ALWAYS_INLINE static inline void apply(LensDraft *draft, guint32 lane, LensTime time,
+                                         LensChangeKind kind, guint32 state) {
     if (kind == LENS_CHANGE_POP)
         lens_trace_pop_state(draft->trace, lane, time);
     else if (kind == LENS_CHANGE_RESET)
@@ -93,40 +95,56 @@ static void warn_after_end(LensDraft *draft, const LensContainer *container) {
                     lens_trace_name(draft->trace, container->name));
 }
 
-void lens_changes_add_state(LensChanges *changes, guint32 lane, LensTime time, LensChangeKind kind,
-                            guint32 state) {
+/* Deals with all that is unusual. TRUE if the change is still to be journalled and applied. */
+G_NO_INLINE static gboolean prepare(LensChanges *changes, guint32 lane, Change change) {
     LensDraft *draft = changes->draft;
     LensLane *target = &g_array_index(draft->trace->lanes, LensLane, lane);
-    if (G_UNLIKELY(lane >= changes->histories->len))
+    const LensContainer *container = lens_trace_container(draft->trace, target->container);
+    const gboolean closes = change.kind == LENS_CHANGE_POP || change.kind == LENS_CHANGE_RESET;
+    if (lane >= changes->histories->len)
         g_array_set_size(changes->histories, draft->trace->lanes->len);
     History *history = &g_array_index(changes->histories, History, lane);
-    const gboolean closes = kind == LENS_CHANGE_POP || kind == LENS_CHANGE_RESET;
 
-    const LensContainer *container = lens_trace_container(draft->trace, target->container);
-    if (G_UNLIKELY(container->end != LENS_NO_TIME) && time >= container->end) {
+    if (container->end != LENS_NO_TIME && change.time >= container->end) {
         if (!closes)
             warn_after_end(draft, container);
-        return;
+        return FALSE;
     }
     /* With nothing open, what a pop ends may yet come, further down the file. */
-    if (G_UNLIKELY(history->waiting || time < target->latest || (closes && target->n_open == 0))) {
+    if (history->waiting || change.time < target->latest || (closes && target->n_open == 0)) {
         if (!history->waiting)
             unwind(target, history);
-        Change change = {time, state, kind, draft->line < 1 << 29 ? draft->line : 0};
+        change.line = draft->line < 1 << 29 ? draft->line : 0;
         g_array_append_val(history->waiting, change);
-        return;
+        return FALSE;
     }
-    if (G_UNLIKELY(kind >= LENS_CHANGE_REPEAT)) {
-        if (restate(target, time, kind, state))
-            return;
-        kind = LENS_CHANGE_SET;
-    }
-    if (G_UNLIKELY(history->count == history->capacity)) {
+    if (change.kind >= LENS_CHANGE_REPEAT &&
+        restate(draft->trace, target, change.time, change.kind, change.state))
+        return FALSE;
+    if (history->count == history->capacity) {
         history->capacity = MAX(history->capacity * 2, 16);
         history->journal = g_realloc(history->journal, history->capacity);
     }
+    return TRUE;
+}
+
+void lens_changes_add_state(LensChanges *changes, guint32 lane, LensTime time, LensChangeKind kind,
+                            guint32 state) {
+    const LensTrace *trace = changes->draft->trace;
+    const LensLane *target = lens_trace_lane(trace, lane);
+    const History *known = (const History *)changes->histories->data;
+    /* A lane that waits has a journal with no room. */
+    if (G_UNLIKELY(lane >= changes->histories->len || known[lane].count == known[lane].capacity ||
+                   time < target->latest || kind > LENS_CHANGE_POP ||
+                   ((kind == LENS_CHANGE_POP) & (target->n_open == 0)) ||
+                   lens_trace_container(trace, target->container)->end != LENS_NO_TIME)) {
+        if (!prepare(changes, lane, (Change){time, state, kind}))
+            return;
+        kind = kind >= LENS_CHANGE_REPEAT ? LENS_CHANGE_SET : kind;
+    }
+    History *history = &g_array_index(changes->histories, History, lane);
+    apply(changes->draft, lane, time, kind, state);
     history->journal[history->count++] = kind;
-    apply(draft, lane, time, kind, state);
 }
 
 void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime time, double value,
@@ -165,7 +183,7 @@ static void replay(LensDraft *draft, guint32 index, GArray *waiting) {
             lens_draft_warn(draft, _("ignored a pop on “%s”, where no state is open"),
                             lens_trace_name(draft->trace, container->name));
         else if (change->kind < LENS_CHANGE_REPEAT ||
-                 !restate(lane, change->time, change->kind, change->state))
+                 !restate(draft->trace, lane, change->time, change->kind, change->state))
             apply(draft, index, change->time, change->kind, change->state);
     }
 }
@@ -195,7 +213,8 @@ static GArray *sorted_samples_new(const LensVariable *variable, const GByteArray
 void lens_variable_settle(LensVariable *variable, const GByteArray *deltas) {
     g_autoptr(GArray) sorted = sorted_samples_new(variable, deltas);
     gsize kept = 0;
-    double value = 0;
+    double value = 0, float_sum = 0;
+    variable->float_sums = deltas ? g_new(double, variable->count) : NULL;
     for (gsize i = 0; i < variable->count; i++) {
         Sample sample =
             sorted ? g_array_index(sorted, Sample, i)
@@ -204,6 +223,9 @@ void lens_variable_settle(LensVariable *variable, const GByteArray *deltas) {
         kept += kept == 0 || variable->times[kept - 1] != sample.time;
         variable->times[kept - 1] = sample.time;
         variable->values[kept - 1] = value;
+        if (deltas)
+            variable->float_sums[kept - 1] = float_sum =
+                (sample.is_delta ? float_sum : 0) + (float)sample.value;
     }
     variable->count = kept;
 }

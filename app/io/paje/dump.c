@@ -1,5 +1,6 @@
 #include "io/paje/dump.h"
 
+#include "base/id-map.h"
 #include "base/number.h"
 #include "model/starpu-states.h"
 
@@ -12,9 +13,12 @@ typedef struct {
     int decimals;
     FILE *file;
     char *buffer, *at;
-    GString *prefix; /* "Kind, container, type, " */
+    GString *prefix;  /* "Kind, container, type, " */
     LensText *values; /* by state */
     gboolean *has_copy;
+    gboolean exact;
+    LensIdMap last_links; /* the (container, type) pairs that have had their link at the end */
+    guint n_left_out;
 } Writer;
 
 gboolean lens_dump_has_copy(const LensTrace *trace, guint32 state) {
@@ -113,9 +117,9 @@ static void put_real(Writer *writer, double value) {
 
 static void set_prefix(Writer *writer, const char *kind, guint32 container, guint32 type) {
     const LensTrace *trace = writer->trace;
-    const char *name =
-        container == LENS_NONE ? "0"
-                               : lens_trace_name(trace, lens_trace_container(trace, container)->name);
+    const char *name = container == LENS_NONE
+                           ? "0"
+                           : lens_trace_name(trace, lens_trace_container(trace, container)->name);
     const char *const parts[] = {kind, name, lens_trace_name(trace, type)};
     g_string_truncate(writer->prefix, 0);
     for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -158,8 +162,9 @@ static void write_lane(Writer *writer, guint32 index) {
     g_autofree gsize *next = g_new0(gsize, lane->n_levels);
     set_prefix(writer, "State", lane->container, lane->type);
     for (guint depth = 0; depth > 0 || next[0] < levels[0].count;) {
-        if (depth > 0 && (depth == lane->n_levels || next[depth] == levels[depth].count ||
-                          levels[depth].end[next[depth]] > levels[depth - 1].end[next[depth - 1] - 1])) {
+        if (depth > 0 &&
+            (depth == lane->n_levels || next[depth] == levels[depth].count ||
+             levels[depth].end[next[depth]] > levels[depth - 1].end[next[depth - 1] - 1])) {
             depth--;
         } else {
             write_state(writer, &levels[depth], next[depth]++, depth);
@@ -182,7 +187,9 @@ static void write_variable(Writer *writer, guint32 index) {
         if (!touches(writer, start, end))
             continue;
         start_row(writer, start, end);
-        put_real(writer, variable->values[i]);
+        put_real(writer, writer->exact          ? variable->values[i]
+                         : variable->float_sums ? variable->float_sums[i]
+                                                : (float)variable->values[i]);
         *writer->at++ = '\n';
     }
 }
@@ -202,6 +209,14 @@ static void write_link(Writer *writer, guint32 index) {
     const LensLink *link = lens_trace_link(writer->trace, index);
     if (!touches(writer, link->start, link->end))
         return;
+    if (!writer->exact && link->start == writer->trace->span.end) {
+        const gint64 key = lens_id_pair(link->container, link->type);
+        if (lens_id_map_get(&writer->last_links, key) != LENS_NONE) {
+            writer->n_left_out++;
+            return;
+        }
+        lens_id_map_set(&writer->last_links, key, index);
+    }
     set_prefix(writer, "Link", link->container, link->type);
     start_row(writer, link->start, link->end);
     const guint32 names[] = {link->value, lens_trace_container(writer->trace, link->from)->name,
@@ -243,7 +258,7 @@ static guint32 next_container(const LensTrace *trace, guint32 index) {
     return container->previous_sibling;
 }
 
-void lens_dump_write(const LensTrace *trace, LensTimeRange range, int decimals, FILE *file) {
+guint lens_dump_write(const LensTrace *trace, LensDumpOptions options, FILE *file) {
     g_autofree char *buffer = g_malloc(BUFFER_BYTES + NUMBERS_BYTES);
     g_autoptr(GString) prefix = g_string_new(NULL);
     g_autofree LensText *values = g_new(LensText, trace->states->len);
@@ -252,7 +267,10 @@ void lens_dump_write(const LensTrace *trace, LensTimeRange range, int decimals, 
         values[i] = lens_text(lens_trace_name(trace, lens_trace_state(trace, i)->name));
         has_copy[i] = lens_dump_has_copy(trace, i);
     }
-    Writer writer = {trace, range, decimals, file, buffer, buffer, prefix, values, has_copy};
+    Writer writer = {trace,  options.range, options.decimals, file,    buffer,
+                     buffer, prefix,        values,           has_copy};
+    /* Rows that come from pj_dump have been through its losses already. */
+    writer.exact = options.exact || trace->state_rows;
     const Contents kinds[] = {
         list_contents(trace, trace->links, offsetof(LensLink, container), write_link),
         list_contents(trace, trace->events, offsetof(LensEvent, container), write_event),
@@ -271,4 +289,6 @@ void lens_dump_write(const LensTrace *trace, LensTimeRange range, int decimals, 
         g_free(kinds[i].first);
         g_free(kinds[i].next);
     }
+    lens_id_map_clear(&writer.last_links);
+    return writer.n_left_out;
 }

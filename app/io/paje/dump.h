@@ -8,9 +8,17 @@
 #define LENS_DUMP_DECIMALS 6
 #define LENS_DUMP_MAX_DECIMALS 12
 
-/* Writes the containers, and whatever else touches the range, unclipped. Errors show in
- * ferror(file). */
-void lens_dump_write(const LensTrace *trace, LensTimeRange range, int decimals, FILE *file);
+typedef struct {
+    LensTimeRange range;
+    int decimals;
+    /* pj_dump reads variables in single precision, and of the links of one type that start at the
+     * trace's last instant it prints only the first. This does neither. */
+    gboolean exact;
+} LensDumpOptions;
+
+/* Writes the containers, and whatever else touches the range, unclipped. Returns how many links it
+ * left out as pj_dump does. Errors show in ferror(file). */
+guint lens_dump_write(const LensTrace *trace, LensDumpOptions options, FILE *file);
 
 /* Whether pj_dump shows a copy of no length before each interval of this state. */
 gboolean lens_dump_has_copy(const LensTrace *trace, guint32 state);

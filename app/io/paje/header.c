@@ -1,6 +1,7 @@
 #include "io/paje/header.h"
 
 #include "io/csv.h"
+#include "io/paje/bytes.h"
 
 enum {
     TIME = 1 << LENS_FIELD_TIME,
@@ -157,14 +158,8 @@ void lens_paje_split(LensText text, guint n_expected, LensPajeLine *line) {
             break;
         const gboolean quoted = *at == '"';
         const char *word = at += quoted;
-        if (quoted) {
-            while (at < end && *at != '"')
-                at++;
-            line->open_quote = at == end;
-        } else {
-            while (at < end && !is_blank(*at))
-                at++;
-        }
+        at = quoted ? lens_bytes_find(at, end, '"', 1) : lens_bytes_find(at, end, 0, ' ' + 1);
+        line->open_quote = quoted && at == end;
         line->words[++n] = (LensText){word, at - word};
         at += quoted && at < end;
     }

@@ -64,7 +64,7 @@ typedef struct {
 } LensPajeLine;
 
 /* Adds the words of `text` to those in `line`: up to one more than `n_expected` in all. Quotes
- * group words, and # starts a comment. */
+ * group words, and # starts a comment. Seven bytes past the text must be readable. */
 void lens_paje_split(LensText text, guint n_expected, LensPajeLine *line);
 
 static inline LensText lens_paje_field(const LensPajeEvent *event, const LensPajeLine *line,

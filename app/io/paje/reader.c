@@ -175,6 +175,20 @@ static void resolve_phrase(LensPajeReader *reader, LensPhrase *phrase, LensTime 
                                   &phrase->state);
 }
 
+static inline void apply_phrase(LensPajeReader *reader, const LensScan *scan,
+                                const LensPhrase *phrase, const LensScannedLine *line) {
+    const LensPajeOperand *operand = &line->operand;
+    reader->latest = MAX(reader->latest, line->time);
+    reader->n_timed++;
+    if (phrase->event->action == LENS_PAJE_NEW_EVENT)
+        lens_paje_actions_add_event(
+            &reader->actions, phrase->target, phrase->state, line->time,
+            (LensText){scan->block.data + operand->word.offset, operand->word.length});
+    else
+        lens_paje_actions_change(&reader->actions, phrase->event->action, phrase->target,
+                                 phrase->state, line->time, &operand->number);
+}
+
 gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
                                 gboolean unterminated) {
     LensPajeActions *actions = &reader->actions;
@@ -194,10 +208,7 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
             if (G_UNLIKELY(phrase->epoch != actions->epoch))
                 resolve_phrase(reader, phrase, line->time);
             if (G_LIKELY(phrase->target != LENS_NONE)) {
-                reader->latest = MAX(reader->latest, line->time);
-                reader->n_timed++;
-                lens_paje_actions_change(actions, phrase->event->action, phrase->target,
-                                         phrase->state, line->time, &line->value);
+                apply_phrase(reader, scan, phrase, line);
                 continue;
             }
         }

@@ -1,11 +1,11 @@
 #include "io/paje/scan.h"
 
 #include "base/number.h"
+#include "io/paje/bytes.h"
 
-#define N_BUCKETS 65536
-#define MAX_PHRASES (N_BUCKETS * 3 / 4)
+#define MAX_PHRASES 49152
+#define MAX_BUCKETS 131072
 #define PHRASE_BYTES (LENS_PHRASE_WORDS * sizeof(guint64))
-#define BYTES(value) (G_GUINT64_CONSTANT(0x0101010101010101) * (value))
 
 G_STATIC_ASSERT(PHRASE_BYTES <= LENS_BLOCK_PADDING);
 
@@ -20,16 +20,10 @@ static inline gboolean is_digit(char byte) {
     return (guchar)(byte - '0') < 10;
 }
 
-static inline guint64 load(const void *bytes) {
-    guint64 word;
-    memcpy(&word, bytes, sizeof word);
-    return GUINT64_FROM_LE(word);
-}
-
 /* Reads up to eight digits in one go, as if zeros followed the last. */
 static inline const char *read_eight_decimals(const char *at, gint64 *value) {
-    guint64 digits = load(at) ^ BYTES('0');
-    guint64 others = (digits | (digits + BYTES(0x76))) & BYTES(0x80);
+    guint64 digits = lens_bytes_load(at) ^ LENS_EACH_BYTE('0');
+    guint64 others = (digits | (digits + LENS_EACH_BYTE(0x76))) & LENS_EACH_BYTE(0x80);
     guint n = others ? (guint)__builtin_ctzll(others) / 8 : 8;
     digits &= ((others & -others) >> 7) - 1;
     digits = (digits * 10 + (digits >> 8)) & G_GUINT64_CONSTANT(0x00ff00ff00ff00ff);
@@ -82,53 +76,79 @@ static inline gboolean read_value(const char *at, const char *end, double *value
     return lens_parse_real((LensText){at, end - at}, value) && isfinite(*value);
 }
 
+static inline guint32 hash_phrase(const guint64 *words, const LensPajeEvent *event) {
+    guint64 hash = (words[0] + event->action) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) +
+                   words[1] * G_GUINT64_CONSTANT(0xc2b2ae3d27d4eb4f);
+    hash = (hash ^ hash >> 32) +
+           (words[2] + 9 * words[4]) * G_GUINT64_CONSTANT(0x165667b19e3779f9) + words[3] +
+           5 * words[5];
+    return (hash ^ hash >> 29) * G_GUINT64_CONSTANT(0xd6e8feb86659fd93) >> 40;
+}
+
+static void file_phrase(LensScan *scan, guint32 index) {
+    guint32 bucket = hash_phrase(scan->phrases[index].text, scan->phrases[index].event);
+    while (scan->buckets[bucket & scan->bucket_mask] != 0)
+        bucket++;
+    scan->buckets[bucket & scan->bucket_mask] = index;
+}
+
+static void resize_buckets(LensScan *scan, guint32 n_buckets) {
+    g_free(scan->buckets);
+    scan->buckets = g_new0(guint16, n_buckets);
+    scan->bucket_mask = n_buckets - 1;
+    for (guint32 index = 1; index <= scan->n_phrases; index++)
+        file_phrase(scan, index);
+}
+
+G_NO_INLINE static guint32 add_phrase(LensScan *scan, const LensPajeEvent *event, const char *text,
+                                      gsize length) {
+    if (scan->n_phrases == MAX_PHRASES)
+        return 0;
+    /* Sparse, since every collision is a mispredicted branch. */
+    if (scan->n_phrases > scan->bucket_mask / 16 && scan->bucket_mask < MAX_BUCKETS - 1)
+        resize_buckets(scan, 2 * (scan->bucket_mask + 1));
+    LensPhrase *phrase = &scan->phrases[++scan->n_phrases];
+    *phrase = (LensPhrase){.event = event, .length = length};
+    memcpy(phrase->text, text, length);
+    file_phrase(scan, scan->n_phrases);
+    return scan->n_phrases;
+}
+
+/* The compiler makes of this whatever the processor has: one vector register, or two plain ones. */
+typedef guint64 Pair __attribute__((vector_size(16), aligned(1), may_alias));
+
 static inline guint32 find_phrase(LensScan *scan, const LensPajeEvent *event, const char *text,
                                   gsize length) {
     static const guint64 mask[2 * LENS_PHRASE_WORDS] = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64,
                                                         G_MAXUINT64, G_MAXUINT64, G_MAXUINT64};
-    guint64 words[LENS_PHRASE_WORDS], keep[LENS_PHRASE_WORDS];
-    memcpy(words, text, PHRASE_BYTES);
-    memcpy(keep, (const char *)mask + PHRASE_BYTES - length, PHRASE_BYTES);
-    guint64 hash = event->action;
-#pragma GCC unroll 6
-    for (guint i = 0; i < LENS_PHRASE_WORDS; i++) {
-        words[i] &= keep[i];
-        hash += words[i] * (G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) * (2 * i * i * 7919 + 1));
-    }
-    hash = (hash ^ hash >> 32) * G_GUINT64_CONSTANT(0xd6e8feb86659fd93);
+    const Pair *keep = (const Pair *)((const char *)mask + PHRASE_BYTES - length);
+    const Pair *bytes = (const Pair *)text;
+    const Pair a = bytes[0] & keep[0], b = bytes[1] & keep[1], c = bytes[2] & keep[2];
+    const guint64 words[LENS_PHRASE_WORDS] = {a[0], a[1], b[0], b[1], c[0], c[1]};
 
-    for (guint16 bucket = hash >> 48;; bucket++) {
-        guint32 index = scan->buckets[bucket];
-        if (G_UNLIKELY(index == 0)) {
-            if (scan->n_phrases == MAX_PHRASES)
-                return 0;
-            index = scan->buckets[bucket] = ++scan->n_phrases;
-            scan->phrases[index] = (LensPhrase){.event = event, .length = length};
-            memcpy(scan->phrases[index].text, words, PHRASE_BYTES);
-            return index;
-        }
-        const LensPhrase *phrase = &scan->phrases[index];
-        guint64 differs = (phrase->event != event) | (phrase->length ^ length);
-#pragma GCC unroll 6
-        for (guint i = 0; i < LENS_PHRASE_WORDS; i++)
-            differs |= phrase->text[i] ^ words[i];
-        if (G_LIKELY(!differs))
+    for (guint32 bucket = hash_phrase(words, event);; bucket++) {
+        const guint32 index = scan->buckets[bucket & scan->bucket_mask];
+        if (G_UNLIKELY(index == 0))
+            return add_phrase(scan, event, text, length);
+        const Pair *known = (const Pair *)scan->phrases[index].text;
+        const Pair differs = (known[0] ^ a) | (known[1] ^ b) | (known[2] ^ c);
+        if (G_LIKELY((differs[0] | differs[1]) == 0 && scan->phrases[index].event == event))
             return index;
     }
 }
 
-static gboolean is_variable(const LensPajeEvent *event) {
-    return event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_SUB_VARIABLE;
+static gboolean has_operand(const LensPajeEvent *event) {
+    return event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_NEW_EVENT;
 }
 
 guint lens_phrase_count_fields(const LensPajeEvent *event) {
-    return event->n_needed - 1 - is_variable(event);
+    return event->n_needed - 1 - has_operand(event);
 }
 
 static gboolean has_phrases(const LensPajeEvent *event) {
     if (!event || event->places[LENS_FIELD_TIME] != 1)
         return FALSE;
-    if (is_variable(event))
+    if (has_operand(event))
         return event->places[LENS_FIELD_VALUE] == event->n_fields;
     return event->action <= LENS_PAJE_RESET_STATE && !lens_paje_event_has_details(event);
 }
@@ -137,16 +157,42 @@ static gboolean has_phrases(const LensPajeEvent *event) {
 typedef struct {
     const LensPajeEvent *event; /* NULL for the general path */
     guint n_trailing;           /* the fields after the phrase */
-    gboolean has_value;
 } Shape;
+
+/* Takes the last word off the text from `at` to *end, and returns its start. */
+static inline const char *take_last_word(const char *at, const char **end) {
+    while (*end > at && (guchar)(*end)[-1] <= ' ')
+        --*end;
+    const char *start = *end;
+    for (; start - at >= 8; start -= 8) {
+        guint64 blanks = lens_bytes_below(lens_bytes_load(start - 8), ' ' + 1);
+        if (blanks)
+            return start - __builtin_clzll(blanks) / 8;
+    }
+    while (start > at && (guchar)start[-1] > ' ')
+        start--;
+    return start;
+}
+
+static inline gboolean read_operand(const LensScan *scan, const LensPajeEvent *event,
+                                    const char *word, const char *end, LensPajeOperand *operand) {
+    if (event->action != LENS_PAJE_NEW_EVENT)
+        return read_value(word, end, &operand->number);
+    operand->word.offset = word - scan->block.data;
+    operand->word.length = end - word;
+    return word < end && *word != '"' && *word != '#';
+}
 
 static inline guint32 scan_line(LensScan *scan, const Shape *shapes, int digits, const char *at,
                                 const char *end, LensScannedLine *line) {
-    guint id = 0;
     if (!is_digit(*at))
         return 0;
-    for (const char *limit = at + 3; at < limit && is_digit(*at); at++)
-        id = id * 10 + (*at - '0');
+    const gboolean has_two = is_digit(at[1]);
+    guint id = at[0] - '0';
+    id += has_two * (9 * id + at[1] - '0');
+    at += 1 + has_two;
+    if (G_UNLIKELY(is_digit(*at)))
+        id = id * 10 + (*at++ - '0');
     const Shape *shape = &shapes[id];
     if (!shape->event || !is_space(*at))
         return 0;
@@ -157,17 +203,39 @@ static inline guint32 scan_line(LensScan *scan, const Shape *shapes, int digits,
         return 0;
 
     for (guint i = 0; i < shape->n_trailing; i++) {
-        while (end > at && (guchar)end[-1] <= ' ')
-            end--;
-        const char *word_end = end;
-        while (end > at && (guchar)end[-1] > ' ')
-            end--;
-        if (shape->has_value && !read_value(end, word_end, &line->value))
+        const char *word = take_last_word(at, &end);
+        if (has_operand(shape->event) &&
+            !read_operand(scan, shape->event, word, end, &line->operand))
             return 0;
+        end = word;
     }
     if ((gsize)(end - at) > PHRASE_BYTES)
         return 0;
     return find_phrase(scan, shape->event, at, end - at);
+}
+
+/* Notes where each line ends. Apart from the scan proper, neither loop waits for the other. */
+static void find_line_ends(LensScan *scan) {
+    const char *data = scan->block.data;
+    const gsize length = scan->block.length;
+    gsize n = 0;
+    for (gsize offset = 0; offset < length; offset += LENS_LINE_FEED_STRIDE) {
+        if (G_UNLIKELY(n + LENS_LINE_FEED_STRIDE >= scan->capacity)) {
+            scan->capacity = MAX(n * 2, length / 24) + 2 * LENS_LINE_FEED_STRIDE;
+            scan->lines = g_renew(LensScannedLine, scan->lines, scan->capacity);
+        }
+        /* A stride mostly holds one or two: those are noted with no branch on whether they exist.
+         */
+        guint64 feeds = lens_find_line_feeds(data + offset);
+        do {
+#pragma GCC unroll 3
+            for (int i = 0; i < 3; i++, feeds &= feeds - 1) {
+                scan->lines[n].end = offset + __builtin_ctzll(feeds | G_GUINT64_CONSTANT(1) << 63);
+                n += feeds != 0;
+            }
+        } while (feeds);
+    }
+    scan->n_lines = n;
 }
 
 void lens_scan_run(LensScan *scan, const LensGrammar *grammar) {
@@ -175,31 +243,23 @@ void lens_scan_run(LensScan *scan, const LensGrammar *grammar) {
     for (guint id = 0; id < LENS_PAJE_SMALL_IDS; id++) {
         const LensPajeEvent *event = grammar->events[id];
         if (has_phrases(event))
-            shapes[id] = (Shape){event, event->n_fields - 1 - lens_phrase_count_fields(event),
-                                 is_variable(event)};
+            shapes[id] = (Shape){event, event->n_fields - 1 - lens_phrase_count_fields(event)};
     }
     if (!scan->phrases)
         scan->phrases = g_new(LensPhrase, MAX_PHRASES + 1);
     if (!scan->buckets || scan->n_phrases == MAX_PHRASES) {
-        g_free(scan->buckets);
-        scan->buckets = g_new0(guint16, N_BUCKETS);
         scan->n_phrases = 0;
+        resize_buckets(scan, 1024);
     }
 
-    const char *data = scan->block.data, *limit = data + scan->block.length;
-    gsize n = 0;
-    for (const char *at = data; at < limit; n++) {
-        if (G_UNLIKELY(n == scan->capacity)) {
-            scan->capacity = MAX(n * 2, scan->block.length / 24 + 1);
-            scan->lines = g_renew(LensScannedLine, scan->lines, scan->capacity);
-        }
-        const char *end = memchr(at, '\n', limit - at);
-        LensScannedLine *line = &scan->lines[n];
-        line->end = end - data;
-        line->phrase = scan_line(scan, shapes, grammar->digits, at, end, line);
+    find_line_ends(scan);
+    const char *data = scan->block.data, *at = data;
+    const int digits = grammar->digits;
+    for (LensScannedLine *line = scan->lines, *last = line + scan->n_lines; line < last; line++) {
+        const char *end = data + line->end;
+        line->phrase = scan_line(scan, shapes, digits, at, end, line);
         at = end + 1;
     }
-    scan->n_lines = n;
 }
 
 void lens_scan_clear(LensScan *scan) {

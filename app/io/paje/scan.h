@@ -1,8 +1,9 @@
 /* The part of reading a Paje file that needs nothing from earlier lines, and so runs on any core.
  *
- * Nearly every line changes a state or a variable, and differs from thousands of others only in its
- * time and its number. The scan reads those two and recognises the rest of the line, its "phrase",
- * by one look-up, without splitting it. It leaves every other line to the reader's general path. */
+ * Nearly every line changes a state or a variable or is an event, and differs from thousands of
+ * others only in its time and its value. The scan reads those two and recognises the rest of the
+ * line, its "phrase", by one look-up, without splitting it. It leaves every other line to the
+ * reader's general path. */
 #pragma once
 
 #include "io/lines.h"
@@ -14,13 +15,21 @@ typedef struct {
     guint64 text[LENS_PHRASE_WORDS]; /* the fields after the time, padded with zeros */
     const LensPajeEvent *event;
     guint32 length;
-    guint32 epoch;         /* the reader's notes, like the two below; 0 until it has made them */
-    guint32 target, state; /* a lane or a variable, or LENS_NONE if the phrase is not plain */
+    guint32 epoch; /* the reader's notes, like the two below; 0 until it has made them */
+    guint32 target,
+        state; /* a lane, a variable or a container, or LENS_NONE if the phrase is not plain */
 } LensPhrase;
+
+typedef union {
+    double number; /* of a variable */
+    struct {
+        guint32 offset, length;
+    } word; /* of an event, in the block */
+} LensPajeOperand;
 
 typedef struct {
     LensTime time;
-    double value;
+    LensPajeOperand operand;
     guint32 end;    /* the offset of its line feed */
     guint32 phrase; /* 0 for the general path */
 } LensScannedLine;
@@ -33,6 +42,7 @@ typedef struct {
     LensPhrase *phrases; /* from 1 */
     guint32 n_phrases;
     guint16 *buckets;
+    guint32 bucket_mask;
 } LensScan;
 
 /* What a scan assumes. If that changes, its results are void, but for where the lines end. */

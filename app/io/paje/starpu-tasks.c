@@ -1,13 +1,7 @@
 #include "base/number.h"
+#include "io/jobs.h"
 #include "io/paje/starpu.h"
 #include "model/time-sort.h"
-
-static const LensTask unknown_task = {.job = -1,
-                                      .submit = LENS_NO_TIME,
-                                      .ready = LENS_NO_TIME,
-                                      .size_bytes = -1,
-                                      .iteration = -1,
-                                      .subiteration = -1};
 
 /* Reads digits in base 10 or 16. It wraps, because StarPU prints some negative numbers unsigned. */
 static gint64 read_number(LensText text, guint base, gint64 fallback) {
@@ -35,7 +29,7 @@ static gint64 read_job(LensText text) {
 
 void lens_starpu_add_details(LensTrace *trace, guint32 lane, LensTime start,
                              const LensText details[LENS_N_FIELDS]) {
-    LensTask task = unknown_task;
+    LensTask task = lens_task_blank(0, -1);
     task.start = start;
     task.worker = lane;
     task.job = read_job(details[LENS_FIELD_JOB]);
@@ -86,7 +80,7 @@ static gboolean advance(Collector *collector, guint32 worker, LensTime time) {
         } else if (top->start[*at] == time) {
             return TRUE;
         } else {
-            LensTask task = unknown_task;
+            LensTask task = lens_task_blank(0, -1);
             fill_from_interval(collector, worker, &task);
             g_array_append_val(trace->tasks, task);
         }
@@ -120,7 +114,7 @@ static void match_intervals(LensTrace *trace) {
 }
 
 static gint64 job_key(gint32 rank, gint64 job) {
- return job ^ (gint64)rank << 40;
+    return job ^ (gint64)rank << 40;
 }
 
 /* When a task entered the scheduler, as its "Task Push" event tells. */
@@ -132,7 +126,8 @@ static void add_ready_times(LensTrace *trace) {
         if (event->type != push)
             continue;
         gint64 job = read_job(lens_text(lens_trace_name(trace, event->value)));
-        lens_draft_claim(&events, job_key(lens_trace_container(trace, event->container)->rank, job), i);
+        lens_draft_claim(&events, job_key(lens_trace_container(trace, event->container)->rank, job),
+                         i);
     }
     for (guint i = 0; i < trace->tasks->len; i++) {
         LensTask *task = &g_array_index(trace->tasks, LensTask, i);
