@@ -17,13 +17,13 @@ LensSeriesSpec lens_state_series_spec(const LensTrace *trace, guint32 state) {
     return lens_class_series_spec(lens_trace_name(trace, found->name), found->class);
 }
 
-/* The first names of this look in byte order, which no reader and no range changes. */
-static void reserve(LensFigure *figure, const LensTrace *trace, LensColor color) {
+/* The first strong names in byte order, which no reader and no range changes. */
+void lens_reserve_state_colors(LensFigure *figure, const LensTrace *trace) {
     const char *names[N_RESERVED + 1];
     guint n = 0;
     for (guint32 state = 0; state < trace->states->len; state++) {
         LensSeriesSpec spec = lens_state_series_spec(trace, state);
-        if (spec.color != color)
+        if (spec.color != LENS_COLOR_NAMED)
             continue;
         guint at = n;
         while (at > 0 && strcmp(names[at - 1], spec.name) > 0)
@@ -35,10 +35,6 @@ static void reserve(LensFigure *figure, const LensTrace *trace, LensColor color)
         n = MIN(n + 1, N_RESERVED);
     }
     for (guint i = 0; i < n; i++)
-        lens_figure_add_series(figure, &(LensSeriesSpec){.name = names[i], .glyph = LENS_GLYPH_FILL, .color = color, .unlisted = TRUE});
+        lens_figure_add_series(figure, &(LensSeriesSpec){.name = names[i], .glyph = LENS_GLYPH_FILL, .color = LENS_COLOR_NAMED, .unlisted = TRUE});
 }
 
-void lens_reserve_state_colors(LensFigure *figure, const LensTrace *trace) {
-    reserve(figure, trace, LENS_COLOR_NAMED);
-    reserve(figure, trace, LENS_COLOR_MUTED);
-}

@@ -5,6 +5,8 @@
 /* Beyond this many names, the least seen share a few colours and have no legend entry. */
 #define MAX_NAMED_STYLES 1000
 #define N_SPARE_STYLES 16
+/* A state is rare if no more than one in this many intervals is in it. */
+#define RARE_INTERVALS 1000
 
 /* The states that share a name and a look. */
 typedef struct {
@@ -109,9 +111,8 @@ static void add_series(LensTimeline *timeline, Look *look) {
         g_hash_table_insert(timeline->strong_series, GUINT_TO_POINTER(look->name), series);
 }
 
-static guint16 add_style(LensTimeline *timeline, const LensSeries *series, gboolean minor,
-                         gboolean wanted) {
-    LensLaneStyle style = {series, minor, timeline->wanted && !wanted, wanted};
+static guint16 add_style(LensTimeline *timeline, LensLaneStyle style) {
+style.dimmed = timeline->wanted && !style.highlighted;
     g_array_append_val(timeline->bars->styles, style);
     return timeline->bars->styles->len - 1;
 }
@@ -122,8 +123,7 @@ static void add_spare_styles(LensTimeline *timeline) {
         g_autofree char *name = g_strdup_printf("other states %u", i + 1);
         LensSeriesSpec spec = lens_class_series_spec(name, LENS_CLASS_OTHER);
         spec.unlisted = TRUE;
-        add_style(timeline, lens_figure_add_series(timeline->figure, &spec), FALSE,
-                  i == N_SPARE_STYLES);
+        add_style(timeline, (LensLaneStyle){lens_figure_add_series(timeline->figure, &spec), .highlighted = i == N_SPARE_STYLES});
     }
 }
 
@@ -136,11 +136,13 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     g_ptr_array_sort(looks, compare_for_legend);
     for (guint i = 0; i < looks->len; i++)
         add_series(timeline, g_ptr_array_index(looks, i));
-    g_ptr_array_sort(looks, compare_for_stacking);
+    gint64 n_intervals = 0;
+for (guint i = 0; i < n_states; i++) n_intervals += timeline->totals[i].count;
+g_ptr_array_sort(looks, compare_for_stacking);
     for (guint i = 0; i < looks->len; i++) {
         Look *look = g_ptr_array_index(looks, i);
-        look->style =
-            add_style(timeline, look->series, look->spec.color != LENS_COLOR_NAMED, look->wanted);
+        LensLaneStyle style = {look->series, .minor = look->spec.color != LENS_COLOR_NAMED, .rare = look->count <= MAX(n_intervals / RARE_INTERVALS, 1), .highlighted = look->wanted};
+look->style = add_style(timeline, style);
     }
     bars->first_spare = looks->len;
     if (looks->len == MAX_NAMED_STYLES)
@@ -158,6 +160,6 @@ guint32 lens_timeline_add_event_style(LensTimeline *timeline) {
     LensSeriesSpec spec = {.name = _("Events"), .glyph = LENS_GLYPH_RULE, .color = LENS_COLOR_INK};
     guint32 state = timeline->trace->states->len;
     timeline->bars->style_of[state] =
-        add_style(timeline, lens_figure_add_series(timeline->figure, &spec), FALSE, FALSE);
+        add_style(timeline, (LensLaneStyle){lens_figure_add_series(timeline->figure, &spec)});
     return state;
 }
