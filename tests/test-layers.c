@@ -12,7 +12,7 @@ static const struct {
     {"app/analysis", "base model analysis"},
     {"app/workspace", "base model io workspace"},
     {"app/starpu", "base starpu"},
-    {"widgets/plot", "base widgets/plot"},
+    {"widgets/plot/", "base widgets/plot"},
     {"widgets", "base widgets gtk gdk"},
     {"app/figures", "base model analysis figures widgets/plot"},
     {"app/export", "base model io figures export widgets/plot"},
