@@ -183,7 +183,8 @@ static void test_dimming_and_hiding(void) {
     g_assert_cmpuint(count_pixels(&tab, RED), ==, all);
     tab_set(&tab, "durations", "1:3");
     g_assert_cmpfloat_with_epsilon(count_pixels(&tab, RED), all * 2.0 / 15.6, all * 0.02);
-    press(&tab, "clear-highlight");
+    tab_set(&tab, "highlight", NULL);
+    tab_set(&tab, "durations", NULL);
     tab_set(&tab, "find", "write");
     g_assert_cmpuint(count_pixels(&tab, RED), ==, 0);
     tab_set(&tab, "find", NULL);
@@ -206,7 +207,7 @@ static void test_tasks(void) {
     tab_set(&tab, "range", NULL);
     LensSpan visible = frame_of(&tab)->x.visible;
     g_assert_true(visible.from > 20 && visible.from < 41 && visible.to > 65.4 && visible.to < 70);
-    press(&tab, "clear-task");
+    tab_set(&tab, "task", NULL);
     tab_set(&tab, "find", "314");
     press(&tab, "next");
     g_assert_cmpstr(lens_params_get(tab.params, "selection"), ==, "63.34619:65.363515");

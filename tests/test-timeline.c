@@ -38,8 +38,8 @@ static void test_sorting_and_filtering(void) {
     assert_column(test_cli("timeline", TREE, "--sort", "trace"), "lane", "proc10 proc2 proc1");
     assert_column(test_cli("timeline", TREE, "--lanes", "PROC1*"), "lane", "proc10 proc1");
     assert_column(test_cli("timeline", TREE, "--lanes", "beta,proc2"), "lane", "proc2 proc1");
-    assert_column(test_cli("timeline", CHOLESKY, "--lanes", "CUDA[,cuda?_0"), "lane",
-                  "CUDA0_0 CUDA1_0 CUDA2_0 CUDA3_0");
+    assert_column(test_cli("timeline", CHOLESKY, "--lanes", "CPU10,CPU2,cuda1_?"), "lane",
+                  "CUDA1_0 CPU2 CPU10");
     assert_column(test_cli("timeline", CHOLESKY, "--lanes", "MEMMANAGER1"), "lane", "MEMMANAGER1");
     assert_column(test_cli("timeline", MPI, "--lanes", "2_*"), "lane", "2_mpict 2_CPU0");
     g_autoptr(TestRun) none = test_cli("timeline", TREE, "--lanes", "gamma", "-o", "t.png");

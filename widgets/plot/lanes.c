@@ -6,6 +6,7 @@
 /* With more intervals than this in view, a vector file holds the bars as an image. */
 #define MAX_VECTOR_INTERVALS 12000
 #define MAX_FRAMES_PER_TRACK 200
+#define FRAME_UNITS 1.5
 #define NAME_SCALE 0.85
 #define STRIPS_PER_THREAD 4
 #define HIT_UNITS 3.0
@@ -107,15 +108,16 @@ static LensRect to_units(const LensLaneScene *scene, double x, double width, Len
                       (band.bottom - band.top) / scale};
 }
 
-/* At least a unit wide, and cut a little outside the panel. */
-static LensRect locate_interval(const LensLaneScene *scene, const LensTrack *track, gsize i) {
+/* At least a unit wide, and cut at `margin` outside the panel. */
+static LensRect locate_interval(const LensLaneScene *scene, const LensTrack *track, gsize i,
+                                double margin) {
     const LensMapping *x = &scene->frame->x;
     double per_unit = scene->lanes->ticks_per_unit;
     double left = lens_mapping_to_position(x, (double)track->intervals->start[i] / per_unit);
     double right = lens_mapping_to_position(x, (double)track->intervals->end[i] / per_unit);
     LensRect rect = to_units(scene, 0, 0, lens_lane_scene_locate_track(scene, track));
-    rect.x = fmax(left, x->start - 4);
-    rect.width = fmax(fmin(right, x->end + 4) - rect.x, 1);
+    rect.x = fmax(left, x->start - margin);
+    rect.width = fmax(fmin(right, x->end + margin) - rect.x, 1);
     return rect;
 }
 
@@ -172,12 +174,12 @@ static void draw_frames(const LensLaneScene *scene, cairo_t *cr) {
             if (!track->outlined && (track->intervals->start[k] != framed.start ||
                                      track->intervals->end[k] != framed.end))
                 continue;
-            LensRect rect = locate_interval(scene, track, k);
+            LensRect rect = locate_interval(scene, track, k, 2 * FRAME_UNITS);
             cairo_rectangle(cr, rect.x, rect.y, rect.width, rect.height);
         }
     }
     lens_cairo_set_rgb(cr, scene->frame->theme->ink);
-    cairo_set_line_width(cr, 1.5);
+    cairo_set_line_width(cr, FRAME_UNITS);
     cairo_stroke(cr);
 }
 
@@ -252,7 +254,7 @@ static gboolean hit(const LensLayer *layer, const LensFrame *frame, double x, do
     if (!best_track)
         return FALSE;
     result->distance = HIT_UNITS / 2;
-    result->mark = locate_interval(&scene, best_track, best);
+    result->mark = locate_interval(&scene, best_track, best, 0);
     lanes->describe(lanes, frame, best_track, best, result);
     return TRUE;
 }

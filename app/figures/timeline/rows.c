@@ -25,6 +25,14 @@ static const char *container_name(const LensTrace *trace, guint32 container) {
     return lens_trace_name(trace, lens_trace_container(trace, container)->name);
 }
 
+/* A few accelerators do much of the work, so they come before the many CPUs, as in StarPU. */
+static gboolean is_device(const LensTrace *trace, guint32 index) {
+    const LensContainer *container = lens_trace_container(trace, index);
+    return container->role == LENS_ROLE_WORKER &&
+           !g_str_equal(lens_trace_name(trace, lens_trace_worker(trace, container->worker)->kind),
+                        "CPU");
+}
+
 static int compare_siblings(gconstpointer a, gconstpointer b, gpointer data) {
     const Tree *tree = data;
     guint32 left = *(const guint32 *)a, right = *(const guint32 *)b;
@@ -38,6 +46,8 @@ static int compare_siblings(gconstpointer a, gconstpointer b, gpointer data) {
     }
     if (tree->order == LENS_SORT_TRACE)
         return 0;
+    if (is_device(tree->trace, left) != is_device(tree->trace, right))
+        return is_device(tree->trace, left) ? -1 : 1;
     return lens_natural_compare(container_name(tree->trace, left),
                                 container_name(tree->trace, right));
 }
@@ -187,7 +197,8 @@ static void add_folded(const Tree *tree, guint32 top) {
 }
 
 static gboolean is_rank_row(const Tree *tree, guint32 container) {
-    return tree->timeline->workers_only && lens_trace_container(tree->trace, container)->role == LENS_ROLE_PROGRAM;
+    return tree->timeline->workers_only &&
+           lens_trace_container(tree->trace, container)->role == LENS_ROLE_PROGRAM;
 }
 
 /* A rank's MPI thread is a thin bar in its row, behind its workers in importance. */
@@ -240,7 +251,8 @@ static gboolean add_container(const Tree *tree, guint32 container, guint depth) 
     LensTimelineRow *row = add_row(tree, label_dup(tree, container, FALSE), depth, mean_busy(node));
     gboolean has_more =
         tree->first_child[container] != LENS_NONE || node->first_variable != LENS_NONE ||
-        (lane != LENS_NONE && (timeline->next_lane[lane] != LENS_NONE || lens_timeline_is_deep(timeline, lane)));
+        (lane != LENS_NONE &&
+         (timeline->next_lane[lane] != LENS_NONE || lens_timeline_is_deep(timeline, lane)));
     if (has_more && make_foldable(tree, row, key_dup(tree, container))) {
         g_free(row->label);
         row->label = label_dup(tree, container, TRUE);
@@ -248,9 +260,11 @@ static gboolean add_container(const Tree *tree, guint32 container, guint depth) 
         return FALSE;
     }
     if (lane != LENS_NONE && is_rank_row(tree, container)) {
- add_mpi_thread(tree, lane);
- return TRUE; }
-for (; lane != LENS_NONE; lane = timeline->next_lane[lane]) { const char *type = lens_trace_name(trace, lens_trace_lane(trace, lane)->type);
+        add_mpi_thread(tree, lane);
+        return TRUE;
+    }
+    for (; lane != LENS_NONE; lane = timeline->next_lane[lane]) {
+        const char *type = lens_trace_name(trace, lens_trace_lane(trace, lane)->type);
         if (lane == node->first_lane)
             row->busy = lens_share_of(timeline->busy_of_lane[lane], timeline->range);
         else

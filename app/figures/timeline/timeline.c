@@ -124,13 +124,6 @@ static void draw(LensTimeline *timeline, const LensTimelineBounds *bounds) {
                            WIDTH_ROWS / (MARGIN_ROWS + lane_rows + n_panels * (PANEL_ROWS + 0.5)));
 }
 
-static void add_release(LensTimeline *timeline, const char *param, const char *label) {
-    g_autofree char *id = g_strconcat("clear-", param, NULL);
-    if (lens_params_has(timeline->params, param))
-        lens_result_add_button(timeline->result, id, label,
-                               lens_jump_set(lens_jump_new(NULL), param, NULL));
-}
-
 static void add_controls(LensTimeline *timeline) {
     if (lens_timeline_has_selection(timeline) &&
         timeline->selection.end > timeline->selection.start)
@@ -138,13 +131,6 @@ static void add_controls(LensTimeline *timeline) {
             timeline->result, "zoom-selection", _("Zoom to selection"),
             lens_jump_set_span(lens_jump_new(NULL), "range",
                                lens_timeline_to_span(timeline->trace, timeline->selection)));
-    add_release(timeline, "selection", _("Clear selection"));
-    add_release(timeline, "task", _("Clear task"));
-    if (lens_params_has(timeline->params, "highlight") ||
-        lens_params_has(timeline->params, "durations"))
-        lens_result_add_button(timeline->result, "clear-highlight", _("Clear highlight"),
-                               lens_jump_set(lens_jump_set(lens_jump_new(NULL), "highlight", NULL),
-                                             "durations", NULL));
     lens_timeline_offer_panels(timeline);
 }
 
