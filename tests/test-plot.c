@@ -190,6 +190,16 @@ static void test_y_fits_the_visible_series(void) {
     }
 }
 
+static void test_y_fits_the_visible_parts(void) {
+    static const double edges[] = {0, 1, 2}, values[] = {10, 20};
+    g_autoptr(LensFigure) figure =
+        test_scene_new_from(TEST_SCENE_STACK, edges, values, 2, LENS_SCALE_LINEAR);
+    g_autoptr(LensView) view = lens_view_new();
+    g_hash_table_add(view->hidden, g_strdup("second"));
+    g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
+    g_assert_cmpfloat_with_epsilon(lens_layout_get_frame(layout, 0)->y.visible.to, 21, 1e-6);
+}
+
 static void test_rows_scroll_on_screens_only(void) {
     g_autoptr(LensFigure) figure = test_scene_new(TEST_SCENE_ROWS, 100000);
     g_autoptr(LensView) view = lens_view_new();
@@ -256,6 +266,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/plot/dense-marks-show-means", test_dense_marks_show_means);
     g_test_add_func("/plot/gaps-and-edges", test_gaps_and_edges);
     g_test_add_func("/plot/y-fits-the-visible-series", test_y_fits_the_visible_series);
+    g_test_add_func("/plot/y-fits-the-visible-parts", test_y_fits_the_visible_parts);
     g_test_add_func("/plot/rows-scroll-on-screens-only", test_rows_scroll_on_screens_only);
     g_test_add_func("/plot/wild-values", test_wild_values);
     return g_test_run();

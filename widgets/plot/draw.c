@@ -34,21 +34,19 @@ static void draw_grid(const LensPlacement *placement, cairo_t *cr) {
 }
 
 static void draw_layers(const LensPlacement *placement, cairo_t *cr, gboolean behind) {
+    const LensFrame *frame = &placement->frame;
     const GPtrArray *layers = placement->panel->layers;
-    cairo_save(cr);
-    lens_cairo_add_rect(cr, placement->frame.area);
-    cairo_clip(cr);
     for (guint i = 0; i < layers->len; i++) {
         const LensLayer *layer = g_ptr_array_index(layers, i);
         if (!(behind ? layer->class->draw_behind : layer->class->draw) ||
-            lens_frame_is_hidden(&placement->frame, layer->series))
+            lens_frame_is_hidden(frame, layer->series))
             continue;
         cairo_save(cr);
-        (behind ? layer->class->draw_behind : layer->class->draw)(layer, &placement->frame, cr);
+        lens_pen_clip(frame, cr, layer->overhangs && !behind ? frame->font_size / 2 : 0);
+        (behind ? layer->class->draw_behind : layer->class->draw)(layer, frame, cr);
         cairo_restore(cr);
         cairo_new_path(cr);
     }
-    cairo_restore(cr);
 }
 
 static double tick_length(const LensFrame *frame, const LensTick *tick) {
@@ -116,8 +114,11 @@ static void draw_y_labels(const LensLayout *layout, const LensPlacement *placeme
         x = layout->margin;
     cairo_save(cr);
     cairo_translate(cr, x, frame->area.y + frame->area.height / 2);
-    cairo_transform(cr, &(cairo_matrix_t){.yx = -1, .xy = 1});
-    lens_text_draw(cr, placement->y_label, placement->y_font, 0, 0, 0.5, 0);
+    gboolean level = placement->y_label_level;
+    if (!level)
+        cairo_transform(cr, &(cairo_matrix_t){.yx = -1, .xy = 1});
+    lens_text_draw(cr, placement->y_label, placement->y_font, 0, 0, level ? 0 : 0.5,
+                   level ? 0.5 : 0);
     cairo_restore(cr);
 }
 

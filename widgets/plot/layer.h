@@ -54,6 +54,8 @@ typedef struct {
     void (*free)(LensLayer *layer);
     /* Like `draw`, but under what any layer of the panel draws. */
     void (*draw_behind)(const LensLayer *layer, const LensFrame *frame, cairo_t *cr);
+    /* In place of its `y` while some series are hidden, for a layer that has several. */
+    LensSpan (*refit_y)(const LensLayer *layer, const LensView *view);
 } LensLayerClass;
 
 struct LensLayer {
@@ -61,6 +63,8 @@ struct LensLayer {
     const LensSeries *series; /* hiding it hides the layer; may be NULL */
     LensSpan x, y;            /* what it covers, to fit the axes; NaN for no claim */
     double x_margin;          /* room to leave at the ends of a fitted x axis, as a share of it */
+    gboolean overhangs; /* it may draw half a font size outside the panel, as a marker on the edge
+                           does */
 };
 
 /* Takes `layer`. */

@@ -18,6 +18,7 @@ typedef struct {
     LensTickSet x_ticks, y_ticks;
     char *x_label, *y_label;
     LensFont y_font;
+    gboolean y_label_level; /* the panel is too short for it to run along the axis */
     double y_label_width;
     double ticks_width; /* of the y ticks' labels, or of the rows' */
     double notes_width;

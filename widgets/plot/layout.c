@@ -37,6 +37,10 @@ static double place_heading(LensLayout *layout) {
     if (lens_text_measure(layout->title, layout->title_font).height > page->font_size * 2)
         layout->title_font.size = page->font_size;
     layout->note_font = (LensFont){page->font_size * LENS_TICK_SCALE, width, 3, TRUE};
+    for (guint i = 0; i < MIN(layout->figure->notes->len, 8); i++)
+        if (lens_text_measure(g_ptr_array_index(layout->figure->notes, i), layout->note_font)
+                .height > page->font_size * 2)
+            layout->note_font.size = page->font_size * 0.82;
     y += lens_text_measure(layout->title, layout->title_font).height;
     for (const GPtrArray *notes = layout->figure->notes; layout->n_notes < notes->len;) {
         double height =
@@ -119,6 +123,34 @@ static void place_vertically(LensLayout *layout, double top, double bottom) {
     }
 }
 
+static double widest_word(const char *text, double font_size) {
+    g_auto(GStrv) words = g_strsplit(text, " ", 16);
+    double widest = 0;
+    for (GStrv word = words; *word; word++)
+        widest = fmax(widest, lens_text_measure(*word, (LensFont){.size = font_size}).width);
+    return widest;
+}
+
+/* Along the axis on one line, or smaller on two; failing that, level. */
+static void fit_y_label(LensPlacement *placement) {
+    const char *label = placement->y_label;
+    double size = placement->frame.font_size, length = placement->frame.area.height + size * 0.7;
+    LensFont *font = &placement->y_font;
+    *font = (LensFont){size, length, 3, TRUE};
+    if (lens_text_measure(label, *font).height > size * 2)
+        font->size *= 0.85;
+    double thickness = lens_text_measure(label, *font).height,
+           word = widest_word(label, font->size);
+    placement->y_label_level = (thickness > font->size * 3 || word > length) && length < size * 6;
+    if (placement->y_label_level) {
+        font->lines = (int)fmax(length / (font->size * LENS_LINE_HEIGHT), 1);
+        double whole = lens_text_measure(label, (LensFont){.size = font->size}).width;
+        font->width = fmin(fmax(word, whole / font->lines + word / 2) + 1, size * 7);
+        thickness = lens_text_measure(label, *font).width;
+    }
+    placement->y_label_width = thickness > 0 ? thickness + size * 0.3 : 0;
+}
+
 static void measure_y_axis(const LensLayout *layout, LensPlacement *placement) {
     const LensFrame *frame = &placement->frame;
     double font_size = frame->font_size, width = layout->page.area.width;
@@ -137,11 +169,7 @@ static void measure_y_axis(const LensLayout *layout, LensPlacement *placement) {
                          font_size * LENS_TICK_GAP);
     }
     placement->y_label = axis_label_dup(&frame->y, frame->view, placement->y_ticks.suffix);
-    placement->y_font = (LensFont){font_size, frame->area.height + font_size * 0.7, 3, TRUE};
-    if (lens_text_measure(placement->y_label, placement->y_font).height > font_size * 2)
-        placement->y_font.size *= 0.85;
-    double thickness = lens_text_measure(placement->y_label, placement->y_font).height;
-    placement->y_label_width = thickness > 0 ? thickness + font_size * 0.3 : 0;
+    fit_y_label(placement);
 }
 
 static gboolean labels_collide(const LensFrame *frame, const LensTickSet *set) {

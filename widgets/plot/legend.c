@@ -9,6 +9,7 @@
 #define PITCH 1.3
 #define COLUMN_GAP 1.2
 #define GLYPH_GAP 0.4
+#define NOTE_GAP 0.5
 
 enum {
     MAX_ENTRIES = 96
@@ -16,7 +17,7 @@ enum {
 
 typedef struct {
     const LensSeries *series; /* NULL for the count of the rest */
-    char *text;
+    const char *label, *note;
     LensRect box;
 } Entry;
 
@@ -24,8 +25,8 @@ struct LensLegend {
     const LensFrame *frame;
     Entry entries[MAX_ENTRIES + 1];
     guint count;
-    LensFont font;
-    double glyph_width, height;
+    char rest[64];
+    double glyph_width, widest_entry, height;
 };
 
 static LensFont entry_font(const LensLegend *legend, double width) {
@@ -50,17 +51,36 @@ static guint collect(LensLegend *legend, const LensFigure *figure) {
                 return figure->listed->len;
             continue;
         }
-        const char *label = lens_view_get_label(view, series->spec.name), *note = series->spec.note;
-        legend->entries[legend->count++] = (Entry){
-            series, note && *note ? g_strdup_printf("%s  %s", label, note) : g_strdup(label)};
+        legend->entries[legend->count++] =
+            (Entry){series, lens_view_get_label(view, series->spec.name), series->spec.note};
         if (series->spec.glyph == LENS_GLYPH_LINE || series->spec.glyph == LENS_GLYPH_MARKED_LINE)
             legend->glyph_width = legend->frame->font_size * 1.9;
     }
     return total;
 }
 
-static char *rest_dup(guint count) {
-    return g_strdup_printf(ngettext("+%u more", "+%u more", count), count);
+/* Returns its width. */
+static double write_rest(LensLegend *legend, guint count) {
+    g_snprintf(legend->rest, sizeof legend->rest, ngettext("+%u more", "+%u more", count), count);
+    return lens_text_measure(legend->rest, entry_font(legend, 0)).width;
+}
+
+/* The fonts that fit an entry's label and note in the widest entry, and where the note starts. */
+typedef struct {
+    LensFont label, note;
+    double note_x, width;
+} Fit;
+
+static Fit fit_entry(const LensLegend *legend, const Entry *entry) {
+    double offset = entry->series ? text_offset(legend) : 0, room = legend->widest_entry - offset;
+    double gap = entry->note && *entry->note ? legend->frame->font_size * NOTE_GAP : 0;
+    double label = lens_text_measure(entry->label, entry_font(legend, 0)).width;
+    Fit fit = {.note = entry_font(legend, fmax(fmax(room - label - gap, room / 2), 1))};
+    double note = lens_text_measure(entry->note, fit.note).width;
+    fit.label = entry_font(legend, fmax(room - note - gap, 1));
+    fit.note_x = offset + lens_text_measure(entry->label, fit.label).width + gap;
+    fit.width = fit.note_x + note;
+    return fit;
 }
 
 /* The width of the first `cells` entries in `columns` columns, and of each column. */
@@ -79,34 +99,44 @@ static double measure_columns(const LensLegend *legend, guint cells, guint colum
     return total;
 }
 
-static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect room) {
-    double font_size = legend->frame->font_size, widths[MAX_ENTRIES], width = 0;
-    g_autofree char *longest_rest = rest_dup(total);
-    double rest_width = lens_text_measure(longest_rest, entry_font(legend, 0)).width;
-    guint columns = legend->count, cells;
-    for (;; columns--) {
-        cells = MIN(legend->count, columns * max_lines);
-        width = measure_columns(legend, cells, columns, cells < total ? rest_width : 0, widths);
-        if (width <= room.width || columns == 1)
-            break;
+/* The most columns that fit, when no entry is wider than `widest_entry`. */
+static guint choose_columns(LensLegend *legend, guint total, guint max_lines, double room,
+                            double widest_entry) {
+    double widths[MAX_ENTRIES], rest_width = write_rest(legend, total);
+    legend->widest_entry = widest_entry;
+    for (guint i = 0; i < legend->count; i++)
+        legend->entries[i].box.width = fit_entry(legend, &legend->entries[i]).width;
+    for (guint columns = legend->count; columns > 1; columns--) {
+        guint cells = MIN(legend->count, columns * max_lines);
+        if (measure_columns(legend, cells, columns, cells < total ? rest_width : 0, widths) <= room)
+            return columns;
     }
-    /* The fewest columns for that many lines leave no ragged last line. */
-    guint lines = (cells + columns - 1) / columns, even = (cells + lines - 1) / lines;
-    if (cells == total && measure_columns(legend, cells, even, 0, widths) <= room.width)
-        columns = even;
-    width = measure_columns(legend, cells, columns, cells < total ? rest_width : 0, widths);
+    return 1;
+}
 
-    for (guint i = cells < total ? cells - 1 : cells; i < legend->count; i++)
-        g_free(legend->entries[i].text);
+static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect room) {
+    double font_size = legend->frame->font_size, widths[MAX_ENTRIES];
+    guint columns = choose_columns(legend, total, max_lines, room.width, room.width);
+    /* One long name must not push the others out. */
+    if (columns * max_lines < total)
+        columns = choose_columns(legend, total, max_lines, room.width,
+                                 (room.width - font_size * COLUMN_GAP) / 2 - 0.1);
+    guint cells = legend->count = MIN(legend->count, columns * max_lines);
     if (cells < total)
         legend->entries[cells - 1] =
-            (Entry){NULL, rest_dup(total - cells + 1), {.width = rest_width}};
-    legend->count = cells;
+            (Entry){NULL, legend->rest, .box.width = write_rest(legend, total - cells + 1)};
+
+    /* The fewest columns for that many lines leave no ragged last line. */
+    guint lines = (cells + columns - 1) / columns, even = (cells + lines - 1) / lines;
+    if (measure_columns(legend, cells, even, 0, widths) <= room.width)
+        columns = even;
+    double left =
+        room.x + fmax(room.width - measure_columns(legend, cells, columns, 0, widths), 0) / 2;
     legend->height = lines * font_size * PITCH;
-    double x = 0, y = room.y + room.height - legend->height - font_size * PITCH;
+    double x = left, y = room.y + room.height - legend->height;
     for (guint i = 0; i < cells; i++) {
-        if (i % columns == 0) {
-            x = room.x + MAX(room.width - width, 0) / 2;
+        if (i > 0 && i % columns == 0) {
+            x = left;
             y += font_size * PITCH;
         }
         LensRect *box = &legend->entries[i].box;
@@ -121,23 +151,13 @@ LensLegend *lens_legend_new(const LensFigure *figure, const LensFrame *frame, Le
     legend->glyph_width = frame->font_size * 0.85;
     guint max_lines = (guint)CLAMP(room.height / (frame->font_size * PITCH), 0, 12);
     guint total = max_lines > 0 ? collect(legend, figure) : 0;
-    if (total == 0)
-        return legend;
-    /* One long name must not push all the others out. */
-    double widest =
-        total <= max_lines ? room.width : (room.width - frame->font_size * COLUMN_GAP) / 2;
-    LensFont font = entry_font(legend, MAX(floor(widest - text_offset(legend)), 1));
-    for (guint i = 0; i < legend->count; i++)
-        legend->entries[i].box.width =
-            text_offset(legend) + lens_text_measure(legend->entries[i].text, font).width;
-    legend->font = font;
-    arrange(legend, total, max_lines, room);
+    if (total > 0)
+        arrange(legend, total, max_lines, room);
     return legend;
 }
 
 void lens_legend_free(LensLegend *legend) {
-    for (guint i = 0; i < legend->count; i++)
-        g_free(legend->entries[i].text);
+
     g_free(legend);
 }
 
@@ -193,7 +213,10 @@ void lens_legend_draw(const LensLegend *legend, cairo_t *cr) {
         }
         lens_cairo_set_rgb(cr,
                            hidden || !entry->series ? frame->theme->soft_ink : frame->theme->ink);
-        lens_text_draw(cr, entry->text, legend->font, x, y, 0, 0.5);
+        Fit fit = fit_entry(legend, entry);
+        lens_text_draw(cr, entry->label, fit.label, x, y, 0, 0.5);
+        lens_cairo_set_rgb(cr, frame->theme->soft_ink);
+        lens_text_draw(cr, entry->note, fit.note, entry->box.x + fit.note_x, y, 0, 0.5);
         if (hidden) {
             lens_pen_add_hairline(frame, cr, x, y, entry->box.x + entry->box.width, y);
             cairo_fill(cr);

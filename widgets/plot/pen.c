@@ -70,3 +70,11 @@ void lens_pen_add_hairline(const LensFrame *frame, cairo_t *cr, double x0, doubl
     cairo_rectangle(cr, left, top, lens_frame_snap(frame, MAX(x0, x1) - width / 2) - left + width,
                     lens_frame_snap(frame, MAX(y0, y1) - width / 2) - top + width);
 }
+
+void lens_pen_clip(const LensFrame *frame, cairo_t *cr, double margin) {
+    LensRect area = frame->area;
+    margin = ceil(margin * frame->pixels_per_unit) / frame->pixels_per_unit;
+    cairo_rectangle(cr, area.x - margin, area.y - margin, area.width + 2 * margin,
+                    area.height + 2 * margin);
+    cairo_clip(cr);
+}

@@ -24,6 +24,9 @@ void lens_pen_add_marker(cairo_t *cr, const LensSeries *series, double x, double
 void lens_pen_add_hairline(const LensFrame *frame, cairo_t *cr, double x0, double y0, double x1,
                            double y1);
 
+/* Clips to the frame's area, and at least `margin` around it. */
+void lens_pen_clip(const LensFrame *frame, cairo_t *cr, double margin);
+
 static inline gboolean lens_rect_contains(LensRect rect, double x, double y) {
     return x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height;
 }

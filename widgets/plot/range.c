@@ -53,6 +53,8 @@ static LensSpan fit(const LensAxis *axis, const LensView *view) {
             if (is_y && lens_view_hides(view, layer->series))
                 continue;
             LensSpan claim = is_y ? layer->y : layer->x;
+            if (is_y && layer->class->refit_y && g_hash_table_size(view->hidden) > 0)
+                claim = layer->class->refit_y(layer, view);
             const double ends[] = {claim.from, claim.to};
             for (guint e = 0; e < 2; e++)
                 if (can_show(axis, ends[e]))

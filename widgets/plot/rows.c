@@ -103,6 +103,11 @@ void lens_rows_draw(const LensFrame *frame, cairo_t *cr, double labels_width, do
         else
             lens_text_draw(cr, label, font, area.x - gap, y, 1, 0.5);
         lens_cairo_set_rgb(cr, frame->theme->soft_ink);
+        if (stride > 1) {
+            /* The label is taller than its row, so a tick says which row it means. */
+            lens_pen_add_hairline(frame, cr, area.x - gap * 0.7, y, area.x, y);
+            cairo_fill(cr);
+        }
         if (shows_expanders(frame) && row->expander != LENS_EXPANDER_NONE)
             draw_expander(frame, cr, row->expander, left - frame->font_size * EXPANDER * 0.6, y);
         font.width = MAX(notes_width - gap, 1);

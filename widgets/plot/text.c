@@ -4,8 +4,6 @@
 
 #include "widgets/plot/render.h"
 
-#define FAMILIES "Liberation Sans,Nimbus Sans,Arial,Helvetica,sans-serif"
-
 /* All text is shaped at one size and scaled, because each size costs a search of the fonts. */
 #define EM 16.0
 
@@ -74,7 +72,7 @@ static Cache *cache_new(void) {
     pango_context_set_language(cache->context, pango_language_from_string("en"));
 
     PangoFontDescription *description = pango_font_description_new();
-    pango_font_description_set_family_static(description, FAMILIES);
+    pango_font_description_set_family_static(description, LENS_FONT_FAMILIES);
     pango_font_description_set_absolute_size(description, EM * PANGO_SCALE);
     pango_context_set_font_description(cache->context, description);
     pango_font_description_free(description);

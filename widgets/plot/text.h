@@ -4,6 +4,8 @@
 
 #include "widgets/plot/layer.h"
 
+#define LENS_FONT_FAMILIES "Liberation Sans,Nimbus Sans,Arial,Helvetica,sans-serif"
+
 /* The distance between lines, in font sizes. */
 #define LENS_LINE_HEIGHT 1.25
 

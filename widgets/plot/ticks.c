@@ -114,7 +114,8 @@ static void choose_log(LensTickSet *set, LensSpan range, guint most, gboolean wh
     double decades = log10(range.to) - log10(range.from);
     int first = decade_of(range.from), last = decade_of(range.to);
     int stride = (int)ceil(decades / most);
-    gboolean thirds = decades < 3 && decades * 2.2 <= most, minors = stride == 1 && decades <= 10;
+    gboolean thirds = decades < 3 && decades * 2.2 <= most,
+             minors = decades <= 10 && decades * 1.25 <= most;
     gboolean as_power = range.from < 1e-5 || range.to >= 1e6;
     for (int power = first; power <= last; power++) {
         for (int digit = 1; digit <= (minors ? 9 : 1); digit++) {

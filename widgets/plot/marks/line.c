@@ -55,6 +55,7 @@ static void draw_markers(const LensPointLayer *self, const LensFrame *frame, cai
         if (lens_rect_contains(frame->area, x, y))
             lens_pen_add_marker(cr, self->layer.series, x, y, radius);
     }
+    lens_cairo_set_rgb(cr, lens_frame_get_color(frame, self->layer.series));
     cairo_fill(cr);
 }
 
@@ -99,38 +100,40 @@ static void line_draw_behind(const LensLayer *layer, const LensFrame *frame, cai
     }
 }
 
+static void draw_curve(const LensPointLayer *self, const LensFrame *frame, cairo_t *cr,
+                       LensGlyph glyph) {
+    const LensSeries *series = self->layer.series;
+    double width = lens_pen_line_width(frame) * (lens_is_in_row(self->points.in_row) ? 0.7 : 1);
+    gboolean strokes = !self->points.filled || glyph != LENS_GLYPH_FILL;
+    g_autofree LensColumns *envelope = envelope_new(self, frame);
+    g_autoptr(GArray) curve =
+        (envelope ? lens_curve_new_mean : lens_curve_new)(&self->points, self->tree, frame);
+    gboolean noisy = lens_curve_is_noisy(curve, frame);
+    cairo_save(cr);
+    lens_pen_clip(frame, cr, strokes ? width / 2 : 0);
+    if (self->points.filled) {
+        lens_cairo_set_rgb(cr, area_color(frame, series, strokes));
+        fill_below(curve, frame, cr, noisy);
+    }
+    lens_pen_set_line(frame, cr, series);
+    if (strokes && noisy) {
+        g_autofree LensColumns *columns = lens_columns_new(curve, frame);
+        lens_columns_fill(columns, frame, cr, width * 0.8);
+    } else if (strokes) {
+        cairo_set_line_width(cr, width);
+        lens_curve_add_path(curve, frame, cr, NAN);
+        cairo_stroke(cr);
+    }
+    cairo_restore(cr);
+}
+
 static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *cr) {
     const LensPointLayer *self = (const LensPointLayer *)layer;
     LensGlyph glyph = layer->series ? layer->series->spec.glyph : LENS_GLYPH_LINE;
     LensFrame frame;
     if (!lens_frame_enter_row(outer, self->points.in_row, &frame))
         return;
-    double width = lens_pen_line_width(&frame);
-    if (lens_is_in_row(self->points.in_row)) {
-        width *= 0.7;
-        cairo_rectangle(cr, frame.area.x, frame.area.y - 1, frame.area.width,
-                        frame.area.height + 2);
-        cairo_clip(cr);
-    }
-    g_autofree LensColumns *envelope = envelope_new(self, &frame);
-    g_autoptr(GArray) curve =
-        (envelope ? lens_curve_new_mean : lens_curve_new)(&self->points, self->tree, &frame);
-    gboolean noisy = lens_curve_is_noisy(curve, &frame);
-    if (self->points.filled) {
-        lens_cairo_set_rgb(cr, area_color(&frame, layer->series, glyph != LENS_GLYPH_FILL));
-        fill_below(curve, &frame, cr, noisy);
-        if (glyph == LENS_GLYPH_FILL)
-            return;
-    }
-    lens_pen_set_line(&frame, cr, layer->series);
-    if (noisy) {
-        g_autofree LensColumns *columns = lens_columns_new(curve, &frame);
-        lens_columns_fill(columns, &frame, cr, width * 0.8);
-    } else {
-        cairo_set_line_width(cr, width);
-        lens_curve_add_path(curve, &frame, cr, NAN);
-        cairo_stroke(cr);
-    }
+    draw_curve(self, &frame, cr, glyph);
     if (glyph == LENS_GLYPH_MARKED_LINE || glyph == LENS_GLYPH_MARKER || self->points.error)
         draw_markers(self, &frame, cr);
 }

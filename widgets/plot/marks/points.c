@@ -70,7 +70,7 @@ static void gather(LensWalk *walk, const LensBounds *at, gsize first, G_GNUC_UNU
 
 static void draw_error_bars(const LensPoints *points, const LensFrame *frame, cairo_t *cr,
                             const GArray *markers) {
-    LensBounds limit = lens_bounds_around(frame->area, frame->font_size);
+    LensBounds limit = lens_bounds_around(frame->area, 0);
     double cap = lens_pen_marker_radius(frame) * 0.9;
     for (guint i = 0; i < markers->len; i++) {
         const Marker *marker = &g_array_index(markers, Marker, i);
@@ -82,8 +82,10 @@ static void draw_error_bars(const LensPoints *points, const LensFrame *frame, ca
         if (low - high < cap * 2)
             continue;
         lens_pen_add_hairline(frame, cr, marker->x, low, marker->x, high);
-        lens_pen_add_hairline(frame, cr, marker->x - cap, low, marker->x + cap, low);
-        lens_pen_add_hairline(frame, cr, marker->x - cap, high, marker->x + cap, high);
+        if (low < limit.y1)
+            lens_pen_add_hairline(frame, cr, marker->x - cap, low, marker->x + cap, low);
+        if (high > limit.y0)
+            lens_pen_add_hairline(frame, cr, marker->x - cap, high, marker->x + cap, high);
         cairo_fill(cr);
     }
 }
@@ -115,7 +117,7 @@ void lens_point_layer_draw_markers(const LensPointLayer *self, const LensFrame *
     double radius = lens_pen_marker_radius(frame);
     double cell = fmax(radius * 0.4, 1 / frame->pixels_per_unit);
     double grain = self->points.error ? -1 : cell;
-    LensBounds window = lens_bounds_around(frame->area, radius);
+    LensBounds window = lens_bounds_around(frame->area, cell);
     gsize columns = (gsize)((window.x1 - window.x0) / cell) + 1;
     g_autofree guint8 *taken =
         g_malloc0(columns * ((gsize)((window.y1 - window.y0) / cell) + 1) / 8 + 1);
@@ -136,7 +138,8 @@ void lens_point_layer_draw_markers(const LensPointLayer *self, const LensFrame *
     lens_cairo_set_rgb(cr, gathering.color);
     if (self->points.error)
         draw_error_bars(&self->points, frame, cr, markers);
-    if (markers->len > MANY_MARKERS)
+    double cover = markers->len * G_PI * radius * radius / (frame->area.width * frame->area.height);
+    if (markers->len > MANY_MARKERS || cover > 0.1)
         radius *= 0.65;
     if (!frame->is_vector && markers->len > MANY_MARKERS / 4) {
         stamp_markers(self->layer.series, frame, cr, markers, radius);
@@ -198,6 +201,7 @@ void lens_point_layer_add(LensPanel *panel, const LensLayerClass *class, const L
         lens_table_ref(points->details);
     LensBounds bounds = lens_tree_get_bounds(self->tree);
     self->layer = (LensLayer){class, series, {bounds.x0, bounds.x1}, {bounds.y0, bounds.y1}};
+    self->layer.overhangs = !lens_axis_is_rows(panel->y);
     if (points->error)
         claim_errors(&self->layer, points, items.log_y);
     if (in_row)

@@ -20,6 +20,7 @@ typedef struct {
     LensInRow in_row;
     const char *unit;
     guint n_parts;
+    gboolean log_y;
     Part parts[];
 } Stack;
 
@@ -179,20 +180,25 @@ static void stack_free(LensLayer *layer) {
     g_free(self);
 }
 
-static LensSpan claim_y(const Stack *self, gboolean is_log) {
-    LensSpan span = {is_log ? NAN : 0, NAN};
-    for (gsize cell = 0; cell < self->n_cells; cell++) {
-        double sum = 0;
-        for (guint p = 0; p < self->n_parts; p++)
-            sum += average(self, &self->parts[p], cell, cell + 1);
-        if (lens_value_shows(sum, is_log))
-            span = (LensSpan){fmin(span.from, sum), fmax(span.to, sum)};
+/* `view` may be NULL. */
+static LensSpan stack_fit_y(const LensLayer *layer, const LensView *view) {
+    const Stack *self = (const Stack *)layer;
+    g_autofree double *sums = g_new0(double, self->n_cells);
+    for (guint p = 0; p < self->n_parts; p++) {
+        if (view && lens_view_hides(view, self->parts[p].series))
+            continue;
+        for (gsize cell = 0; cell < self->n_cells; cell++)
+            sums[cell] += average(self, &self->parts[p], cell, cell + 1);
     }
+    LensSpan span = {self->log_y ? NAN : 0, NAN};
+    for (gsize cell = 0; cell < self->n_cells; cell++)
+        if (lens_value_shows(sums[cell], self->log_y))
+            span = (LensSpan){fmin(span.from, sums[cell]), fmax(span.to, sums[cell])};
     return span;
 }
 
 void lens_panel_add_stack(LensPanel *panel, const LensStack *stack) {
-    static const LensLayerClass class = {stack_draw, stack_hit, stack_free};
+    static const LensLayerClass class = {stack_draw, stack_hit, stack_free, .refit_y = stack_fit_y};
     if (stack->n_cells == 0)
         return;
     Stack *self = g_malloc(sizeof *self + stack->n_parts * sizeof(Part));
@@ -201,7 +207,8 @@ void lens_panel_add_stack(LensPanel *panel, const LensStack *stack) {
                     stack->n_cells,
                     stack->in_row,
                     lens_figure_keep_text(panel->figure, stack->unit),
-                    stack->n_parts};
+                    stack->n_parts,
+                    lens_axis_is_log(panel->y)};
     for (guint p = 0; p < stack->n_parts; p++) {
         Part *part = &self->parts[p];
         *part =
@@ -211,6 +218,6 @@ void lens_panel_add_stack(LensPanel *panel, const LensStack *stack) {
                 integrate(self, part, end - 1) + cell_area(self, part, end - 1);
     }
     if (!lens_is_in_row(stack->in_row))
-        self->layer.y = claim_y(self, lens_axis_is_log(panel->y));
+        self->layer.y = stack_fit_y(&self->layer, NULL);
     lens_panel_add_layer(panel, &self->layer);
 }
