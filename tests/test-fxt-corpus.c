@@ -92,6 +92,20 @@ static void test_like_paje(gconstpointer data) {
     assert_totals(found, wanted, (const char *[]){"worker", "type", "state", NULL}, "total");
 }
 
+/* Row for row, but for what the raw reader leaves out or knows more exactly. */
+static void test_same_dump(gconstpointer data) {
+    static const char command[] =
+        "\"$CLI\" dump '%s' | grep -v 'GFlop/s\\|Bandwidth\\|MPI communication' | sort";
+    const Case *run = data;
+    const char *raw = file_of(run, run->raw);
+    if (!raw)
+        return;
+    g_autofree char *found = test_take_output(test_shell(command, raw));
+    g_autofree char *wanted = test_take_output(test_shell(command, file_of(run, "paje.trace")));
+    test_assert_contains(wanted, "Worker State");
+    g_assert_true(g_str_equal(found, wanted));
+}
+
 static void assert_same_tasks(const TestTable *found, const TestTable *wanted,
                               const char *const *texts) {
     static const char *const times[] = {"submit_ms", "start_ms", "end_ms"};
@@ -180,6 +194,8 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     for (const Case *run = cases; run < cases + G_N_ELEMENTS(cases); run++) {
         add_case(run, "like-paje", test_like_paje);
+        if (!*run->suffix)
+            add_case(run, "same-dump", test_same_dump);
         if (run->has_records) {
             add_case(run, "expected", test_expected);
             add_case(run, "like-records", test_like_records);

@@ -6,7 +6,7 @@
 /* The offset is constant outside the two barriers and linear between them. */
 typedef struct {
     LensTime barriers[2], offsets[2];
-    double rate; /* the run's nanoseconds to one of its own, between them */
+    double drift; /* of the offset, for each nanosecond between them */
 } LensFxtClock;
 
 /* One for each process, to free with g_free. With several, each has passed a barrier. */
@@ -19,7 +19,6 @@ static inline void lens_fxt_clock_apply(const LensFxtClock *clock, LensTime *tim
     else if (*time >= clock->barriers[1])
         *time += clock->offsets[1];
     else
-        *time = MIN(clock->barriers[0] + clock->offsets[0] +
-                        (LensTime)((double)(*time - clock->barriers[0]) * clock->rate),
-                    clock->barriers[1] + clock->offsets[1]);
+        *time +=
+            clock->offsets[0] + (LensTime)((double)(*time - clock->barriers[0]) * clock->drift);
 }
