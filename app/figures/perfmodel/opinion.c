@@ -224,9 +224,15 @@ static double report_speedups(const LensModelChoice *choice, const LensModelItem
 static void report_tasks(const LensModelChoice *choice, const GPtrArray *groups,
                          LensResult *result) {
     guint n_tasks = 0;
+    const LensModelItem *offered = NULL;
     for (guint i = 0; i < groups->len; i++) {
         const LensTaskGroup *group = g_ptr_array_index(groups, i);
         n_tasks += group->tasks->len;
+        if (!group->item->drawn && group->item != offered && result->findings->len < MAX_FINDINGS) {
+            offered = group->item;
+            add_finding(choice, result, "traced-model", offered, lens_jump_new("perfmodel"),
+                        g_strdup_printf(_("%s has tasks of this model."), group->run->name));
+        }
         double ratio = lens_task_group_get_median_ratio(group);
         if (!(ratio > MAX_TRACE_RATIO || ratio < 1 / MAX_TRACE_RATIO) ||
             choice->measure != LENS_MEASURE_TIME || result->findings->len >= MAX_FINDINGS)
