@@ -197,9 +197,11 @@ static void test_states_against_a_scan(void) {
             &(LensActivityCells){N_CELLS, NULL, {found[0], found[1], found[2]}});
         for (guint kind = 0; kind < LENS_N_ACTIVITIES; kind++) {
             double sum = 0;
-            for (guint cell = 0; cell < N_CELLS; sum += expected[kind][cell++])
+            for (guint cell = 0; cell < N_CELLS; cell++) {
+                sum += expected[kind][cell];
                 g_assert_cmpfloat_with_epsilon(found[kind][cell], 100 * expected[kind][cell] / step,
                                                1e-4);
+            }
             g_assert_cmpfloat(totals.ms[kind], ==, sum);
         }
     }

@@ -112,10 +112,9 @@ static void join_rank(Reader *reader, guint index) {
     g_hash_table_insert(reader->ids, GINT_TO_POINTER(worker->id), GUINT_TO_POINTER(index + 1));
 }
 
-/* Takes `name`. */
-static guint add_worker(Reader *reader, gint64 id, char *name) {
+static guint add_worker(Reader *reader, gint64 id, LensText name) {
     GArray *workers = reader->activity->workers;
-    LensActivityWorker worker = {0, (gint32)id, name,
+    LensActivityWorker worker = {0, (gint32)id, g_strndup(name.data, name.length),
                                  g_array_new(FALSE, FALSE, sizeof(LensActivitySample))};
     g_array_append_val(workers, worker);
     join_rank(reader, workers->len - 1);
@@ -135,7 +134,7 @@ static void read_name(Reader *reader, const Line *line) {
         for (guint i = reader->first_named; i < activity->workers->len; i++)
             join_rank(reader, i);
     }
-    add_worker(reader, line->number, g_strndup(line->name.data, line->name.length));
+    add_worker(reader, line->number, line->name);
 }
 
 static void read_sample(Reader *reader, const Line *line) {
@@ -150,7 +149,8 @@ static void read_sample(Reader *reader, const Line *line) {
     if (index == LENS_NONE) {
         lens_input_warn(input, reader->lines.number, _("worker %d has samples but no name"),
                         (int)line->number);
-        index = add_worker(reader, line->number, g_strdup_printf("worker %d", (int)line->number));
+        g_autofree char *name = g_strdup_printf("worker %d", (int)line->number);
+        index = add_worker(reader, line->number, lens_text(name));
     }
     GArray *samples = lens_activity_worker(reader->activity, index)->samples;
     if (samples->len > 0 && sample.end_ms - sample.period_ms / 2 <

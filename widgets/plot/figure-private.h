@@ -45,7 +45,7 @@ const char *const *lens_figure_keep_texts(LensFigure *figure, const char *const 
 void lens_figure_style(const LensFigure *figure);
 
 /* Gives every series its hue, marker and dash. */
-void lens_palette_assign(GPtrArray *series);
+void lens_palette_assign(GPtrArray *all);
 
 /* The extent and the visible range of an axis under a view: finite, increasing and not empty. */
 LensMapping lens_axis_resolve(const LensAxis *axis, const LensView *view);

@@ -52,6 +52,7 @@ typedef struct {
     LensSpan initial;       /* shown when the view has no range for it; left zeroed, the extent */
     gboolean from_zero;     /* a fitted extent includes 0 */
     gint64 clock_origin_us; /* as LensDate's local_us */
+    LensSpan reveal;        /* rows that a screen scrolls to when they change; left zeroed, none */
 } LensAxisSpec;
 
 /* Neighbouring panels that share an x axis show its ticks once, under the last of them. */

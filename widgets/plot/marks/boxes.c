@@ -44,6 +44,11 @@ static void fit_ends(const LensFrame *frame, double *from, double *to, gboolean 
         *to -= lens_pen_hairline(frame);
 }
 
+static gboolean form_a_rectangle(LensBounds a, LensBounds b) {
+    return (a.x0 == b.x0 && a.x1 == b.x1 && a.y0 < b.y1 && a.y1 > b.y0) ||
+           (a.y0 == b.y0 && a.y1 == b.y1 && a.x0 < b.x1 && a.x1 > b.x0);
+}
+
 static void gather(LensWalk *walk, const LensBounds *at, gsize first, gsize last) {
     Gathering *gathering = (Gathering *)walk;
     const LensFrame *frame = gathering->frame;
@@ -62,11 +67,8 @@ static void gather(LensWalk *walk, const LensBounds *at, gsize first, gsize last
 
     GArray *shapes = gathering->shapes;
     Shape *before = shapes->len > 0 ? &g_array_index(shapes, Shape, shapes->len - 1) : NULL;
-    if (before && before->color == shape.color && before->at.x0 == shape.at.x0 &&
-        before->at.x1 == shape.at.x1 && before->at.y0 < shape.at.y1 &&
-        before->at.y1 > shape.at.y0) {
-        before->at.y0 = MIN(before->at.y0, shape.at.y0);
-        before->at.y1 = MAX(before->at.y1, shape.at.y1);
+    if (before && before->color == shape.color && form_a_rectangle(before->at, shape.at)) {
+        before->at = lens_bounds_unite(before->at, shape.at);
         before->item = G_MAXSIZE;
     } else {
         g_array_append_val(shapes, shape);
@@ -82,8 +84,7 @@ static void paint_shapes(const GArray *shapes, const LensFrame *frame, cairo_t *
     if (shapes->len > (frame->is_vector ? TOO_MANY_SHAPES : TOO_MANY_SHAPES / 20)) {
         LensBounds bounds = all[0].at;
         for (guint i = 1; i < shapes->len; i++)
-            bounds = (LensBounds){MIN(bounds.x0, all[i].at.x0), MAX(bounds.x1, all[i].at.x1),
-                                  MIN(bounds.y0, all[i].at.y0), MAX(bounds.y1, all[i].at.y1)};
+            bounds = lens_bounds_unite(bounds, all[i].at);
         LensCanvas canvas = lens_canvas(frame, bounds);
         for (guint i = 0; i < shapes->len; i++)
             lens_canvas_fill(&canvas, all[i].at, all[i].color);

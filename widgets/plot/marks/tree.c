@@ -53,10 +53,7 @@ static inline gsize item_at(const LensTree *tree, gsize slot) {
 }
 
 static inline void merge(Node *node, Node other) {
-    node->bounds.x0 = MIN(node->bounds.x0, other.bounds.x0);
-    node->bounds.x1 = MAX(node->bounds.x1, other.bounds.x1);
-    node->bounds.y0 = MIN(node->bounds.y0, other.bounds.y0);
-    node->bounds.y1 = MAX(node->bounds.y1, other.bounds.y1);
+    node->bounds = lens_bounds_unite(node->bounds, other.bounds);
     node->common.x0 = MAX(node->common.x0, other.common.x0);
     node->common.x1 = MIN(node->common.x1, other.common.x1);
     node->common.y0 = MAX(node->common.y0, other.common.y0);

@@ -57,3 +57,7 @@ static inline LensBounds lens_bounds_around(LensRect rect, double margin) {
     return (LensBounds){rect.x - margin, rect.x + rect.width + margin, rect.y - margin,
                         rect.y + rect.height + margin};
 }
+
+static inline LensBounds lens_bounds_unite(LensBounds a, LensBounds b) {
+    return (LensBounds){MIN(a.x0, b.x0), MAX(a.x1, b.x1), MIN(a.y0, b.y0), MAX(a.y1, b.y1)};
+}
