@@ -92,10 +92,11 @@ static void test_like_paje(gconstpointer data) {
     assert_totals(found, wanted, (const char *[]){"worker", "type", "state", NULL}, "total");
 }
 
-/* Row for row, but for what the raw reader leaves out or knows more exactly. */
+/* Row for row, but for what the raw reader leaves out or knows more exactly, and for the count that
+ * several threads change a little out of order. */
 static void test_same_dump(gconstpointer data) {
-    static const char command[] =
-        "\"$CLI\" dump '%s' | grep -v 'GFlop/s\\|Bandwidth\\|MPI communication' | sort";
+    static const char command[] = "\"$CLI\" dump '%s' | grep -v 'GFlop/s\\|Bandwidth\\|MPI "
+                                  "communication\\|Submitted Unc' | sort";
     const Case *run = data;
     const char *raw = file_of(run, run->raw);
     if (!raw)
@@ -194,7 +195,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     for (const Case *run = cases; run < cases + G_N_ELEMENTS(cases); run++) {
         add_case(run, "like-paje", test_like_paje);
-        if (!*run->suffix)
+        if (run->raw && !*run->suffix) /* aligned clocks may round to the other nanosecond */
             add_case(run, "same-dump", test_same_dump);
         if (run->has_records) {
             add_case(run, "expected", test_expected);

@@ -233,6 +233,7 @@ LensFigure *lens_task_distribution_new(const LensRun *run, const LensTaskStats *
                                        const LensParams *params) {
     g_autofree char *title = g_strdup_printf(_("Task durations in %s"), run->name);
     Plot plot = {run->trace, lens_figure_new(title)};
+    lens_reserve_state_colors(plot.figure, run->trace);
     guint n_dropped = 0;
     g_autoptr(GPtrArray) rows = choose_rows(run->trace, stats, params, &n_dropped);
     if (n_dropped > 0) {

@@ -19,6 +19,5 @@ static inline void lens_fxt_clock_apply(const LensFxtClock *clock, LensTime *tim
     else if (*time >= clock->barriers[1])
         *time += clock->offsets[1];
     else
-        *time +=
-            clock->offsets[0] + (LensTime)((double)(*time - clock->barriers[0]) * clock->drift);
+        *time += clock->offsets[0] + llround((double)(*time - clock->barriers[0]) * clock->drift);
 }
