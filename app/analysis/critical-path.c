@@ -1,7 +1,7 @@
 #include "analysis/critical-path.h"
 
 GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange range,
-                                    LensTime *length) {
+                                    const LensTime *durations, LensTime *length) {
     GArray *path = g_array_new(FALSE, FALSE, sizeof(guint32));
     guint32 first, end;
     lens_task_graph_find(graph, range, &first, &end);
@@ -27,7 +27,8 @@ GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange ra
         /* The clocks of two ranks can overlap a task with its predecessor, but no chain is longer
          * than the time that has passed. */
         const LensTask *task = lens_trace_task(graph->trace, graph->task[node]);
-        chain[node] = MIN(chain[node], task->start - origin) + (task->end - task->start);
+        chain[node] = MIN(chain[node], task->start - origin) +
+                      (durations ? durations[graph->task[node]] : task->end - task->start);
         if (chain[node] > chain[last])
             last = node;
     }
@@ -48,5 +49,5 @@ GArray *lens_critical_path_new(const LensTrace *trace, LensTimeRange range, Lens
     if (!trace->has_dependencies)
         return NULL;
     g_autoptr(LensTaskGraph) graph = lens_task_graph_new(trace, trace->dependencies);
-    return lens_critical_path_in_graph(graph, range, length);
+    return lens_critical_path_in_graph(graph, range, NULL, length);
 }

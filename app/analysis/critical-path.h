@@ -7,6 +7,7 @@
  * time order, and their summed time; NULL if the trace records no dependencies. */
 GArray *lens_critical_path_new(const LensTrace *trace, LensTimeRange range, LensTime *length);
 
-/* The same in a graph that is already built. */
+/* The same in a graph that is already built. `durations`, unless NULL, stands in for the measured
+ * ones; it has one for each task of the trace, and only those in `range` are read. */
 GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange range,
-                                    LensTime *length);
+                                    const LensTime *durations, LensTime *length);

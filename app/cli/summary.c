@@ -6,7 +6,10 @@
 #define LINE_COLUMNS 80
 #define INDENT "    "
 
+/* Nine decimals keep every nanosecond and drop what rounding has added. */
 static void add_value(JsonBuilder *builder, double value) {
+    if (fabs(value) < 1e6)
+        value = round(value * 1e9) / 1e9;
     if (!isfinite(value))
         json_builder_add_null_value(builder);
     else if (value == trunc(value) && fabs(value) < 1e15)

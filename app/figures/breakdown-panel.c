@@ -12,10 +12,10 @@ static const struct {
     [LENS_PART_RUNTIME] = {"overhead", N_("Runtime overhead"), LENS_COLOR_PURPLE},
     [LENS_PART_DATA] = {"waiting_for_data", N_("Waiting for data"), LENS_COLOR_BLUE},
     [LENS_PART_READY] = {"idle_ready_elsewhere", N_("Idle, work ready elsewhere"),
-                         LENS_COLOR_ORANGE},
-    [LENS_PART_BLOCKED] = {"idle_nothing_ready", N_("Idle, nothing ready"), LENS_COLOR_SKY},
+                         LENS_COLOR_YELLOW},
+    [LENS_PART_BLOCKED] = {"idle_nothing_ready", N_("Idle, nothing ready"), LENS_COLOR_GREY},
     [LENS_PART_UNSUBMITTED] = {"idle_nothing_submitted", N_("Idle, nothing submitted"),
-                               LENS_COLOR_GREY},
+                               LENS_COLOR_FAINT},
     [LENS_PART_IDLE] = {"idle_unexplained", N_("Idle, reason not recorded"), LENS_COLOR_GREY},
 };
 

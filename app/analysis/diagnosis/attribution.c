@@ -115,7 +115,8 @@ static double find_misplacement(LensDiagnosis *diagnosis, const guint32 *n_place
             total_ms += saved_ms;
             if (saved_ms > worst_ms) {
                 worst_ms = saved_ms;
-                diagnosis->misplacement = (LensMisplacement){type, kind, fastest};
+                diagnosis->misplacement =
+                    (LensMisplacement){type, kind, fastest, n_ran[cell], n_placed[cell]};
             }
         }
     }

@@ -30,7 +30,7 @@ static void measure_graph(LensDiagnosis *diagnosis, LensTimeRange range) {
     diagnosis->history = lens_history_new(diagnosis->trace);
     LensTime length;
     diagnosis->critical_path =
-        lens_critical_path_in_graph(diagnosis->history->graph, range, &length);
+        lens_critical_path_in_graph(diagnosis->history->graph, range, NULL, &length);
     diagnosis->critical_path_ms = lens_trace_to_ms(diagnosis->trace, length);
 }
 

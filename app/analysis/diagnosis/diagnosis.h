@@ -7,6 +7,7 @@
 typedef struct {
     guint32 type;
     guint kind, better_kind;
+    guint32 n_ran, n_placed; /* on `kind`: in the real run, and in the best replay */
 } LensMisplacement;
 
 typedef struct {

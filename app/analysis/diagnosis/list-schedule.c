@@ -12,6 +12,7 @@ typedef struct {
     guint32 n_workers, n_idle;
     guint32 *idle;             /* slots */
     double queued_ms, ends_ms; /* the work in the queue; the summed ends of what is running */
+    double spare_ms;           /* what it may still take of tasks that have a choice of kinds */
     gboolean touched;
 } Pool;
 
@@ -30,6 +31,7 @@ typedef struct {
     const LensReplay *replay;
     gboolean moves_tasks; /* between kinds, which are then the pools */
     double prices[LENS_MAX_KINDS];
+    guint16 *allowed; /* for each type */
     double now;
     LensHeap
         events; /* a step is ready if it has no slot; else the slot is free, and its step done */
@@ -117,27 +119,66 @@ static inline double cost_on_kind(const Schedule *schedule, guint32 member, guin
                                       : cost;
 }
 
-static guint choose_kind(const Schedule *schedule, guint32 member) {
+/* The kinds that the scheduler allows a type, as bits. */
+static guint allowed_kinds(const Schedule *schedule, guint32 type) {
     const LensWorkload *workload = schedule->replay->workload;
     const double *prices = schedule->prices;
-    guint32 type = schedule->plan->set->type[member];
-    guint best = lens_workload_best_kind(workload, type, prices);
+    guint best = lens_workload_best_kind(workload, type, prices), allowed = 1U << best;
     double limit = TIE * prices[best] * lens_workload_cost_ms(workload, type, best);
+    for (guint kind = 0; kind < workload->n_kinds; kind++)
+        allowed |= (guint)(prices[kind] * lens_workload_cost_ms(workload, type, kind) <= limit)
+                   << kind;
+    return allowed;
+}
+
+/* Following the area bound, a kind keeps room for the tasks that only it should run. */
+static void set_policy(Schedule *schedule) {
+    const LensWorkload *workload = schedule->replay->workload;
+    LensScheduler scheduler = schedule->replay->scheduler;
+    /* With no price on any kind, all that can run a task tie. */
+    for (guint kind = 0; kind < workload->n_kinds; kind++)
+        schedule->prices[kind] = scheduler == LENS_SCHEDULER_FASTEST;
+    double bound_ms = scheduler == LENS_SCHEDULER_CHEAPEST
+                          ? lens_area_bound_ms(workload, schedule->prices)
+                          : INFINITY;
+    for (guint kind = 0; kind < workload->n_kinds; kind++)
+        schedule->pools[kind].spare_ms = bound_ms * workload->n_workers[kind];
+    schedule->allowed = g_new(guint16, workload->types->len);
+    for (guint32 type = 0; type < workload->types->len; type++) {
+        guint allowed = schedule->allowed[type] = allowed_kinds(schedule, type);
+        guint kind = g_bit_nth_lsf(allowed, -1);
+        if (allowed == 1U << kind)
+            schedule->pools[kind].spare_ms -= lens_workload_type(workload, type)->count *
+                                              lens_workload_cost_ms(workload, type, kind);
+    }
+}
+
+/* The allowed kind that is expected to finish the task first; one with room for it, if there is
+ * one. */
+static guint choose_kind(Schedule *schedule, guint32 member) {
+    guint allowed = schedule->allowed[schedule->plan->set->type[member]];
+    guint best = g_bit_nth_lsf(allowed, -1);
+    if (allowed == 1U << best)
+        return best;
     double earliest = INFINITY;
-    for (guint kind = 0; kind < workload->n_kinds; kind++) {
-        const Pool *pool = &schedule->pools[kind];
-        if (!(prices[kind] * lens_workload_cost_ms(workload, type, kind) <= limit))
+    gboolean found_room = FALSE;
+    for (guint kind = best; allowed >> kind; kind++) {
+        if (!(allowed >> kind & 1))
             continue;
+        const Pool *pool = &schedule->pools[kind];
         double end = cost_on_kind(schedule, member, kind);
+        gboolean has_room = pool->spare_ms >= end / 2;
         if (pool->queue.count >= pool->n_idle) {
             double running_ms = pool->ends_ms - schedule->now * (pool->n_workers - pool->n_idle);
             end += (running_ms + pool->queued_ms) / pool->n_workers;
         }
-        if (end < earliest) {
+        if (has_room > found_room || (has_room == found_room && end < earliest)) {
+            found_room = has_room;
             earliest = end;
             best = kind;
         }
     }
+    schedule->pools[best].spare_ms -= cost_on_kind(schedule, member, best);
     return best;
 }
 
@@ -246,12 +287,9 @@ static void start_steps(Schedule *schedule) {
 
 double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
     Schedule schedule = {plan, replay, replay->scheduler >= LENS_SCHEDULER_EARLIEST};
-    /* With no price on any kind, all that can run a task tie. */
-    for (guint kind = 0; kind < LENS_MAX_KINDS; kind++)
-        schedule.prices[kind] = replay->scheduler == LENS_SCHEDULER_FASTEST;
-    if (replay->scheduler == LENS_SCHEDULER_CHEAPEST)
-        lens_area_bound_ms(replay->workload, schedule.prices);
     hire_workers(&schedule);
+    if (schedule.moves_tasks)
+        set_policy(&schedule);
     while (schedule.events.count && schedule.events.entries->time <= 0)
         handle(&schedule, lens_heap_pop(&schedule.events));
     start_steps(&schedule);
@@ -282,5 +320,6 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
     g_free(schedule.pools);
     g_free(schedule.touched);
     g_free(schedule.idle);
+    g_free(schedule.allowed);
     return makespan_ms;
 }

@@ -11,6 +11,16 @@
 #define MIN_STALL_MS 0.5
 #define TIME_SLICES_MS 25.0
 
+/* A thread that does nothing but submit takes less than this many overheads for each task. */
+#define FLAT_OUT 3
+
+/* How much of the time between submissions is the price of having so many tasks. */
+typedef enum {
+    BLAME_NONE,
+    BLAME_RUNTIME, /* what the thread spends inside the runtime */
+    BLAME_ALL,     /* it submits about as fast as the runtime can take tasks */
+} Blame;
+
 typedef struct {
     LensPlan *plan;
     const LensHistory *history;
@@ -19,6 +29,7 @@ typedef struct {
     LensTime origin;
     double tick_ms;
     guint32 first_node;
+    Blame blame;
     guint32 *step_of_node, *step_of_task, *step_of_pause;
     guint32 *pauses_by_end, next_pause;
     guint32 *unawaited;      /* for each rank, the last task that no pause has waited for */
@@ -66,7 +77,9 @@ static void anchor_to_pause(Builder *builder, LensStep *step, gint32 rank, guint
     if (step->anchor != LENS_NONE)
         since = pause_at(builder, next - 1)->end;
     step->submit_ms = to_ms(builder, since, time);
-    if (time > since && builder->plan->has_small_tasks)
+    if (builder->blame == BLAME_ALL)
+        step->submit_runtime_ms = step->submit_ms;
+    else if (builder->blame == BLAME_RUNTIME && time > since)
         step->submit_runtime_ms =
             to_ms(builder, lens_submitters_runtime_until(builder->submitters, rank, since),
                   lens_submitters_runtime_until(builder->submitters, rank, time));
@@ -200,12 +213,14 @@ static void weigh_overhead(Builder *builder, guint32 end_node) {
     LensPlan *plan = builder->plan;
     const LensTaskGraph *graph = builder->history->graph;
     guint32 n = 0;
+    LensTime last_submit = builder->origin;
     g_autofree double *values = g_new(double, plan->set->n);
     for (guint32 node = builder->first_node; node < end_node; node++) {
         if (graph->task[node] == LENS_NONE)
             continue;
         /* Its release delayed it only if its worker was not busy anyway. */
         const LensWait *wait = &builder->history->waits[node];
+        last_submit = MAX(last_submit, wait->submit);
         values[n++] =
             overhead_since(builder, wait, wait->taken > wait->ready ? wait->taken : wait->arrived,
                            lens_trace_task(builder->trace, graph->task[node])->start);
@@ -215,9 +230,12 @@ static void weigh_overhead(Builder *builder, guint32 end_node) {
     plan->median_task_ms = lens_select_quantile(values, n, 0.5);
     plan->has_small_tasks =
         plan->median_overhead_ms > 0 && plan->median_overhead_ms * 10 >= plan->median_task_ms;
+    gboolean dominates = plan->median_overhead_ms * 2 > plan->median_task_ms;
     plan->stall_ms =
-        fmax(STALL_FACTOR * plan->median_overhead_ms,
-             plan->median_overhead_ms * 2 > plan->median_task_ms ? TIME_SLICES_MS : MIN_STALL_MS);
+        fmax(STALL_FACTOR * plan->median_overhead_ms, dominates ? TIME_SLICES_MS : MIN_STALL_MS);
+    double pace_ms = to_ms(builder, builder->origin, last_submit) / n;
+    if (dominates)
+        builder->blame = pace_ms < FLAT_OUT * plan->median_overhead_ms ? BLAME_ALL : BLAME_RUNTIME;
 }
 
 static guint32 *order_pauses(const GArray *pauses) {
@@ -263,11 +281,22 @@ LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,
     g_autofree guint32 *next_unawaited = g_new(guint32, room);
     g_autoptr(GArray) edges =
         g_array_sized_new(FALSE, FALSE, sizeof(LensDependency), history->graph->first[end]);
-    Builder builder = {plan,          history,         trace,
-                       submitters,    set->span.start, lens_trace_to_ms(trace, 1),
-                       first,         step_of_node,    step_of_task,
-                       step_of_pause, pauses_by_end,   0,
-                       unawaited,     next_unawaited,  NULL,
+    Builder builder = {plan,
+                       history,
+                       trace,
+                       submitters,
+                       set->span.start,
+                       lens_trace_to_ms(trace, 1),
+                       first,
+                       BLAME_NONE,
+                       step_of_node,
+                       step_of_task,
+                       step_of_pause,
+                       pauses_by_end,
+                       0,
+                       unawaited,
+                       next_unawaited,
+                       NULL,
                        edges};
     weigh_overhead(&builder, end);
     for (guint32 node = first, member = 0; node < end; node++)

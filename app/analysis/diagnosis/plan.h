@@ -16,7 +16,7 @@ typedef struct {
      * that is LENS_NONE. A pause or a callback so moves later submissions when tasks go faster. */
     guint32 anchor;
     double submit_ms;
-    double submit_runtime_ms; /* the part of that spent inside the runtime */
+    double submit_runtime_ms; /* the part of that which larger tasks would save */
 
     double earliest_ms; /* the end of predecessors that started before the range */
     double message_ms;  /* then it waits for messages */

@@ -38,27 +38,27 @@ static ByRank order_by_rank(const LensTrace *trace, gboolean by_job) {
 }
 
 /* Gives the time of the counter's k-th rise to the k-th of `tasks`. A rise and a fall at one
- * instant leave no mark, but every task that has started has risen too. */
-static void read_counter(const LensTrace *trace, const LensVariable *counter, const guint32 *tasks,
-                         const guint32 *by_start, guint32 n, LensTime *times) {
-    guint32 given = 0, started = 0;
-    double risen = 0, previous = 0;
-    for (gsize i = 0; i < counter->count && given < n; i++) {
-        while (started < n && lens_trace_task(trace, by_start[started])->start <= counter->times[i])
-            started++;
-        risen = fmax(risen + fmax(0, counter->values[i] - previous), counter->values[i] + started);
-        previous = counter->values[i];
-        for (; given < n && given + 1 <= risen; given++)
-            times[tasks[given]] = counter->times[i];
+ * instant leave the same value twice. */
+static void read_counter(const LensVariable *counter, const guint32 *tasks, guint32 n,
+                         LensTime *times) {
+    guint32 given = 0;
+    LensTime last_rise = counter->times[0];
+    for (gsize i = 0; i < counter->count; i++) {
+        double change = counter->values[i] - (i ? counter->values[i - 1] : 0);
+        double rise = i && change == 0 ? 1 : fmax(0, change);
+        if (rise >= 1)
+            last_rise = counter->times[i];
+        for (guint32 end = (guint32)fmin(given + rise, n); given < end; given++)
+            times[tasks[given]] = last_rise;
     }
     for (; given < n; given++)
-        times[tasks[given]] = lens_trace_task(trace, tasks[given])->start;
+        times[tasks[given]] = last_rise;
 }
 
 /* Jobs are numbered as they are submitted; the order in which they became ready is taken to be the
  * one in which they started. FALSE if no counter has this role. */
 static gboolean read_counters(const LensTrace *trace, LensVariableRole role, LensTime *times) {
-    g_auto(ByRank) by_start = order_by_rank(trace, FALSE);
+
     g_auto(ByRank) order = order_by_rank(trace, role == LENS_VARIABLE_SUBMITTED);
     g_autofree guint8 *is_read = g_new0(guint8, trace->n_ranks);
     gboolean found = FALSE;
@@ -69,8 +69,7 @@ static gboolean read_counters(const LensTrace *trace, LensVariableRole role, Len
             continue;
         guint32 first = order.first[rank];
         if (first < order.first[rank + 1])
-            read_counter(trace, counter, &order.tasks[first], &by_start.tasks[first],
-                         order.first[rank + 1] - first, times);
+            read_counter(counter, &order.tasks[first], order.first[rank + 1] - first, times);
         found = is_read[rank] = TRUE;
     }
     return found;

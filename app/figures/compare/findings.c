@@ -5,9 +5,12 @@
 #include "figures/summary/phrases.h"
 #include "figures/summary/shares-figure.h"
 
+/* Below this share of the makespan, the remainder is not worth an explanation. */
+#define SMALL_REMAINDER 0.01
+
 typedef struct {
     const LensSides *sides;
-    const char *a, *b; /* the sides' names */
+    const char *a, *b; /* the sides' short names */
     LensShares *breakdowns[2];
     GPtrArray *strings;
     LensResult *result;
@@ -49,7 +52,8 @@ static void add_verdict(Writer *writer) {
             lens_say_ms(strings, b->lengths.median), lens_say_ms(strings, a->lengths.median),
             lens_say_share(strings, fabs(difference_ms), a->lengths.median));
     if (a->runs->len + b->runs->len > 2)
-        text = lens_say(strings, _("%s These are medians."), text);
+        text = lens_say(strings, _("%s These are medians: A is %s, and B is %s."), text, a->name,
+                        b->name);
     const char *noise = describe_noise(writer);
     lens_result_add_finding(writer->result, LENS_FINDING_VERDICT, NULL, "%s%s%s", text,
                             noise ? " " : "", noise ? noise : "");
@@ -129,16 +133,17 @@ static void add_workers(Writer *writer) {
               NULL);
 }
 
-/* A loss is explained in the run that suffered more from it. */
+/* A loss is explained in the run that suffered more from it, with advice if that is the second. */
 static void add_loss(Writer *writer, LensLoss loss) {
     double difference_ms = writer->sides->causes_ms[loss];
     guint side = difference_ms > 0;
     const LensDiagnosis *diagnosis = diagnosis_of(writer, side);
-    if (lens_diagnosis_lost_ms(diagnosis, loss) < fabs(difference_ms) / 2) {
+    if (lens_diagnosis_lost_ms(diagnosis, loss) < fabs(difference_ms) / 2 ||
+        (loss == LENS_LOSS_OTHER &&
+         fabs(difference_ms) < SMALL_REMAINDER * diagnosis->makespan_ms)) {
         add_cause(writer, loss, NULL,
                   loss == LENS_LOSS_OTHER
-                      ? _("Some of the difference has no cause that the traces show, or comes from "
-                          "many small ones.")
+                      ? _("The rest comes from short delays and from changes too small to list.")
                       : lens_say(writer->strings,
                                  _("The runs lost different amounts of time to “%s”."),
                                  lens_loss_name(loss)),
@@ -153,7 +158,8 @@ static void add_loss(Writer *writer, LensLoss loss) {
     const char *name = writer->sides->sides[side].middle[0]->run->name;
     why->jump->run = g_strdup(name);
     const char *what = lens_say(writer->strings, _("In %s: %s"), name, why->what);
-    LensFinding *finding = add_cause(writer, loss, g_steal_pointer(&why->jump), what, why->advice);
+    LensFinding *finding =
+        add_cause(writer, loss, g_steal_pointer(&why->jump), what, side ? why->advice : NULL);
     finding->subject = g_strdup(why->subject);
     finding->range = lens_explanation_range_ms(why);
 }
@@ -206,7 +212,9 @@ static void add_causes(Writer *writer) {
 
 void lens_sides_add_findings(const LensSides *sides, LensResult *result) {
     g_autoptr(GPtrArray) strings = lens_strings_new();
-    Writer writer = {sides, sides->sides[0].name, sides->sides[1].name, .strings = strings, result};
+    gboolean repeated = sides->sides[0].runs->len + sides->sides[1].runs->len > 2;
+    Writer writer = {sides, repeated ? "A" : sides->sides[0].name,
+                     repeated ? "B" : sides->sides[1].name, .strings = strings, result};
     add_verdict(&writer);
     if (sides->has_tasks)
         add_causes(&writer);

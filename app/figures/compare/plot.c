@@ -99,6 +99,8 @@ LensFigure *lens_sides_figure_new(const LensSides *sides) {
     g_autofree char *title = g_strdup_printf(_("%s (A) against %s (B)"), a->name, b->name);
     Plot plot = {sides, lens_figure_new(title)};
     lens_figure_set_aspect(plot.figure, 1.3);
+    for (guint side = 0; side < 2; side++)
+        lens_reserve_state_colors(plot.figure, sides->sides[side].middle[0]->run->trace);
     add_series(&plot);
     LensAxisSpec time = {
         sides->has_tasks ? _("Time from the first task") : _("Time from the start"), "ms",

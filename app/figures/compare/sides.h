@@ -13,7 +13,7 @@ typedef struct {
 } LensComparedRun;
 
 typedef struct {
-    char *name;
+    char *name;   /* its run, or its first run and the number of repeats */
     GArray *runs; /* LensComparedRun, the shortest first */
     LensRepeats lengths;
 

@@ -123,13 +123,10 @@ void lens_explain_stalls(LensExplanation *self) {
 void lens_explain_overhead(LensExplanation *self) {
     const LensPlan *plan = self->diagnosis->plan;
     g_autofree double *weights = g_new0(double, plan->set->n);
-    double total_ms = 0;
     for (guint32 i = 0; i < plan->n_steps; i++) {
         const LensStep *step = &plan->steps[i];
-        if (step->member == LENS_NONE)
-            continue;
-        weights[step->member] = fmin(step->overhead_ms, plan->stall_ms);
-        total_ms += weights[step->member];
+        if (step->member != LENS_NONE)
+            weights[step->member] = fmin(step->overhead_ms, plan->stall_ms);
     }
     const char *overhead = lens_explain_ms(self, plan->median_overhead_ms);
     const char *task = lens_explain_ms(self, plan->median_task_ms);
@@ -146,11 +143,10 @@ void lens_explain_overhead(LensExplanation *self) {
                        "tasks. Tracing itself adds to this cost."),
                      self->subject);
     } else {
-        self->what =
-            lens_say(self->strings,
-                     _("Short delays before tasks added up, to %s on the workers. The median "
-                       "one is %s, for a median task of %s."),
-                     lens_explain_ms(self, total_ms), overhead, task);
+        self->what = lens_say(
+            self->strings,
+            _("Short delays before tasks added up: the median one is %s, for a median task of %s."),
+            overhead, task);
         self->advice =
             _("They include the runtime's own work, tracing, and the time that a sleeping "
               "worker takes to wake.");

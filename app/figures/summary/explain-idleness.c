@@ -1,3 +1,4 @@
+#include "analysis/critical-path.h"
 #include "figures/summary/explainers.h"
 
 static const char *of_makespan(LensExplanation *self, double busy_ms) {
@@ -58,8 +59,14 @@ void lens_explain_backlog(LensExplanation *self) {
             lens_say(self->strings, _("%s %s ran tasks for %s of the time, and %s for %s."),
                      self->what, self->subject, of_makespan(self, tasks_ms(self, busiest)),
                      lens_explain_worker(self, idlest), of_makespan(self, tasks_ms(self, idlest)));
-    self->advice = _("Unless they were kept there for their data, try a scheduler that steals work "
-                     "(STARPU_SCHED=lws), and do not pin tasks to workers.");
+    /* Work stealing ignores both where data is and what each kind is good at. */
+    if (self->diagnosis->set->workload->n_kinds > 1)
+        self->advice = _("A data-aware scheduler does this on purpose, to save transfers, so the "
+                         "gain may be smaller. Check that its models are calibrated and that no "
+                         "tasks are pinned to workers.");
+    else
+        self->advice = _("Try a scheduler that steals work (STARPU_SCHED=lws) if you use none, and "
+                         "do not pin tasks to workers.");
     lens_explain_focus_part(self, LENS_PART_READY);
 }
 
@@ -181,53 +188,79 @@ void lens_explain_pauses(LensExplanation *self) {
     lens_jump_set(self->jump, "panel", "ready");
 }
 
-/* The task type with the most time along the critical path. */
-static const char *find_critical_type(const LensExplanation *self, double *type_ms) {
+typedef struct {
+    double length_ms;
+    const char *type; /* that has the most time along it */
+    double type_ms;
+} Chain;
+
+/* The chain that remains once the other causes are gone: every task at its normal speed on the kind
+ * of worker that is fastest at it. */
+static Chain find_lasting_chain(const LensExplanation *self) {
     const LensDiagnosis *diagnosis = self->diagnosis;
-    const GArray *path = diagnosis->critical_path;
-    g_autofree double *weights = g_new0(double, diagnosis->set->n);
-    for (guint32 i = 0, next = 0; i < diagnosis->set->n && next < path->len; i++) {
-        if (diagnosis->set->task[i] == g_array_index(path, guint32, next)) {
-            weights[i] = diagnosis->set->duration_ms[i];
+    const LensTaskSet *set = diagnosis->set;
+    double tick_ms = lens_trace_to_ms(set->trace, 1);
+    g_autofree LensTime *durations = g_new(LensTime, set->trace->tasks->len);
+    for (guint32 i = 0; i < set->n; i++) {
+        guint fastest = lens_workload_best_kind(diagnosis->known, set->type[i], NULL);
+        double speed = lens_workload_cost_ms(diagnosis->known, set->type[i], fastest) /
+                       diagnosis->normal->mean_ms[lens_task_set_cell(set, i)];
+        durations[set->task[i]] = llround(
+            fmin(diagnosis->speeds->normal_ms[i] * fmin(speed, 1), set->duration_ms[i]) / tick_ms);
+    }
+    LensTime length;
+    LensTimeRange starts = {set->span.start, lens_explain_task(self, set->n - 1)->start};
+    g_autoptr(GArray) path =
+        lens_critical_path_in_graph(diagnosis->history->graph, starts, durations, &length);
+    g_autofree double *weights = g_new0(double, set->n);
+    for (guint32 i = 0, next = 0; i < set->n && next < path->len; i++) {
+        if (set->task[i] == g_array_index(path, guint32, next)) {
+            weights[i] = (double)durations[set->task[i]] * tick_ms;
             next++;
         }
     }
-    return lens_explain_heaviest_type(self, weights, type_ms);
+    Chain chain = {(double)length * tick_ms};
+    chain.type = lens_explain_heaviest_type(self, weights, &chain.type_ms);
+    return chain;
+}
+
+static const char *describe_chain(LensExplanation *self, const Chain *chain) {
+    const LensDiagnosis *diagnosis = self->diagnosis;
+    guint n = diagnosis->critical_path->len;
+    const char *text =
+        lens_say(self->strings,
+                 ngettext("The critical path is %u task that takes %s.",
+                          "The critical path is a chain of %u tasks that takes %s.", n),
+                 n, lens_explain_ms(self, diagnosis->critical_path_ms));
+    if (chain->length_ms < 0.9 * diagnosis->critical_path_ms)
+        text = lens_say(
+            self->strings,
+            _("%s With every task at its best speed, the longest chain would still take %s."), text,
+            lens_explain_ms(self, chain->length_ms));
+    if (chain->type_ms < 0.99 * chain->length_ms)
+        text = lens_say(self->strings, _("%s %s accounts for %s of that."), text, chain->type,
+                        lens_say_share(self->strings, chain->type_ms, chain->length_ms));
+    return text;
 }
 
 void lens_explain_dependencies(LensExplanation *self) {
-    const LensDiagnosis *diagnosis = self->diagnosis;
-    double type_ms;
-    self->subject = find_critical_type(self, &type_ms);
-    const char *share = lens_explain_share(self, LENS_PART_BLOCKED);
-    if (diagnosis->history->evidence == LENS_EVIDENCE_RECORDED) {
-        guint n = diagnosis->critical_path->len;
-        self->what = lens_say(
-            self->strings,
-            ngettext(
-                "Tasks waited for one another: for %s of their time, workers had nothing ready. "
-                "The critical path is %u task of %s, %s of it in %s.",
-                "Tasks waited for one another: for %s of their time, workers had nothing ready. "
-                "The critical path is a chain of %u tasks that takes %s, %s of it in %s.",
-                n),
-            share, n, lens_explain_ms(self, diagnosis->critical_path_ms),
-            lens_say_share(self->strings, fmin(type_ms, diagnosis->critical_path_ms),
-                           diagnosis->critical_path_ms),
-            self->subject);
+    Chain chain = find_lasting_chain(self);
+    self->subject = chain.type;
+    self->what = lens_say(self->strings,
+                          _("Tasks waited for one another: for %s of their time, workers were idle "
+                            "with tasks submitted but none ready."),
+                          lens_explain_share(self, LENS_PART_BLOCKED));
+    if (self->diagnosis->history->evidence == LENS_EVIDENCE_RECORDED) {
+        self->what = lens_say(self->strings, "%s %s", self->what, describe_chain(self, &chain));
         lens_jump_set(self->jump, "critical-path", "");
         lens_jump_set(self->jump, "bounds", "");
-    } else {
-        self->what = lens_say(self->strings,
-                              _("Tasks waited for one another: for %s of their time, workers had "
-                                "nothing ready although tasks had been submitted."),
-                              share);
     }
     /* A graph that is wide enough idles workers only if its chains are served too late. */
-    if (diagnosis->critical_path_ms > diagnosis->area_bound_ms)
+    if (chain.length_ms > self->diagnosis->remaining_ms)
         self->advice =
             lens_say(self->strings,
-                     _("More workers will not help. Shorten the chain: split or speed up "
-                       "%s, and check for accesses declared as writes that only read."),
+                     _("No number of workers makes a run shorter than its longest chain: split or "
+                       "speed up %s, and check for accesses declared as writes that only read."),
                      self->subject);
     else
         self->advice = lens_say(self->strings,

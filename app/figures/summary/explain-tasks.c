@@ -33,13 +33,12 @@ void lens_explain_slow_workers(LensExplanation *self) {
         }
     }
     self->subject = lens_explain_worker(self, worst);
-    self->what =
-        lens_say(self->strings,
-                 _("%s (worker %d) took %s times as long over its %u tasks as the other %s "
-                   "workers did over the same ones."),
-                 self->subject, lens_trace_worker(set->trace, worst)->id,
-                 lens_say_ratio(self->strings, slowness[worst]), n_tasks,
-                 set->workload->kinds[set->kind_of_worker[worst]]);
+    self->what = lens_say(self->strings,
+                          _("%s (worker %d) was slow: its %u tasks took %s times as long as tasks "
+                            "like them on the other %s workers."),
+                          self->subject, lens_trace_worker(set->trace, worst)->id, n_tasks,
+                          lens_say_ratio(self->strings, slowness[worst]),
+                          set->workload->kinds[set->kind_of_worker[worst]]);
     if (n_others)
         self->what = lens_say(self->strings,
                               ngettext("%s %u more worker was slow too.",
@@ -106,11 +105,10 @@ void lens_explain_placement(LensExplanation *self) {
     const LensTaskSet *set = self->diagnosis->set;
     const LensWorkload *known = self->diagnosis->known;
     LensMisplacement worst = self->diagnosis->misplacement;
-    guint32 n = 0;
+    guint32 n = worst.n_ran;
     self->range = (LensTimeRange){G_MAXINT64, G_MININT64};
     for (guint32 i = 0; i < set->n; i++) {
         if (set->type[i] == worst.type && lens_task_set_kind(set, i) == worst.kind) {
-            n++;
             self->range.start = MIN(self->range.start, lens_explain_task(self, i)->start);
             self->range.end = MAX(self->range.end, lens_explain_task(self, i)->end);
         }
@@ -128,10 +126,18 @@ void lens_explain_placement(LensExplanation *self) {
             n),
         n, self->subject, known->kinds[worst.kind], lens_explain_ms(self, slow_ms),
         lens_explain_ms(self, fast_ms), known->kinds[worst.better_kind]);
-    self->advice =
-        lens_say(self->strings,
-                 _("Try a scheduler that uses performance models (STARPU_SCHED=dmdas); if "
-                   "it already does, calibrate them again or keep %s off %s."),
-                 self->subject, known->kinds[worst.kind]);
+    const char *slow = known->kinds[worst.kind];
+    if (worst.n_placed > n / 10)
+        self->advice =
+            lens_say(self->strings,
+                     _("A better schedule leaves about %u of them on %s. Try a scheduler that uses "
+                       "performance models (STARPU_SCHED=dmdas), with calibrated models."),
+                     worst.n_placed, slow);
+    else
+        self->advice =
+            lens_say(self->strings,
+                     _("Try a scheduler that uses performance models (STARPU_SCHED=dmdas); if the "
+                       "run already did, calibrate them again or keep %s off %s."),
+                     self->subject, slow);
     lens_jump_set(self->jump, "highlight", self->subject);
 }

@@ -16,7 +16,7 @@ static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
     double efficiency =
         diagnosis->makespan_ms > 0 ? diagnosis->area_bound_ms / diagnosis->makespan_ms : NAN;
     lens_result_add_duration(result, "makespan_ms", _("Makespan"), diagnosis->makespan_ms);
-    lens_result_add_fact(result, "efficiency", _("Efficiency"), efficiency,
+    lens_result_add_fact(result, "efficiency", _("Efficiency (bound / makespan)"), efficiency,
                          isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
     lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->work_ms);
     lens_result_add_fact(result, "workers", _("Workers"), n_workers, "%u", n_workers);

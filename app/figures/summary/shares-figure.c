@@ -1,6 +1,7 @@
 #include "figures/summary/shares-figure.h"
 
 #include "figures/lane-filter.h"
+#include "figures/state-series.h"
 #include "widgets/plot/marks.h"
 
 #define BAR_MARGIN 0.12
@@ -104,6 +105,7 @@ static LensSpan to_span(const LensTrace *trace, LensTimeRange range) {
 LensFigure *lens_shares_figure_new(const LensSharesFigure *content, const LensParams *params) {
     const LensShares *shares = content->shares;
     LensFigure *figure = lens_figure_new(content->title);
+    lens_reserve_state_colors(figure, content->trace);
     Bar total = {content->all_rows, shares->total_ms, lens_shares_span_ms(shares) * shares->n_rows};
     g_autofree const LensSeries **series = g_new0(const LensSeries *, shares->n_parts);
     for (guint32 part = 0; part < shares->n_parts; part++) {
