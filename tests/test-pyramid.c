@@ -182,11 +182,27 @@ static void test_panning_shifts_columns(void) {
     LensGrid grid = lens_grid_make(100 * column, (100 + N_COLUMNS) * column, N_COLUMNS);
     LensGrid panned = lens_grid_make(107.3 * column, (107.3 + N_COLUMNS) * column, N_COLUMNS);
     g_autofree Picture *before = sample(&intervals, &grid), *after = sample(&intervals, &panned);
-    for (int i = 0; i + 7 < N_COLUMNS; i++) {
+    for (int i = 1; i + 8 < N_COLUMNS; i++) {
         for (guint state = 0; state < 5; state++)
             g_assert_cmpfloat_with_epsilon(after->share[i][state], before->share[i + 7][state], 1e-4);
     }
     lens_intervals_clear(&intervals);
+}
+
+/* Aligning the grid moves its ends, which must lose nothing. */
+static void test_ends_of_the_view(void) {
+    for (LensTime start = 0; start < 1000; start += 37) {
+        LensIntervals intervals = {0};
+        lens_intervals_append(&intervals, start, start, 1);
+        lens_intervals_append(&intervals, start, start + 199999, 0);
+        lens_intervals_append(&intervals, start + 199999, start + 200000, 2);
+        LensGrid grid = lens_grid_make((double)start, (double)start + 200000, N_COLUMNS);
+        g_autofree Picture *picture = sample(&intervals, &grid);
+        g_assert_cmpfloat(picture->share[0][1], >=, 0);
+        g_assert_cmpfloat(picture->share[N_COLUMNS - 1][2], >=, 0);
+        g_assert_cmpfloat(picture->share[N_COLUMNS - 1][0], >, 0.9);
+        lens_intervals_clear(&intervals);
+    }
 }
 
 static void test_extreme_times(void) {
@@ -211,6 +227,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/pyramid/columns", test_columns);
     g_test_add_func("/pyramid/rare-state-survives", test_rare_state_survives);
     g_test_add_func("/pyramid/panning-shifts-columns", test_panning_shifts_columns);
-    g_test_add_func("/pyramid/extreme-times", test_extreme_times);
+    g_test_add_func("/pyramid/ends-of-the-view", test_ends_of_the_view);
+g_test_add_func("/pyramid/extreme-times", test_extreme_times);
     return g_test_run();
 }

@@ -9,14 +9,6 @@
 #define MAX_CELL_COLUMNS 2.0
 #define MAX_TICKS 4.6e18
 
-LensGrid lens_grid_make(double from, double to, int n_columns) {
-    from = CLAMP(from, -MAX_TICKS, MAX_TICKS);
-    to = CLAMP(to, from, MAX_TICKS);
-    double width = fmax((to - from) / n_columns, 1e-6);
-    double start = CLAMP(round(from / width) * width, -MAX_TICKS, MAX_TICKS);
-    return (LensGrid){(LensTime)floor(start), start - floor(start), width, n_columns};
-}
-
 /* The first tick at or after the left edge of a column. */
 static inline LensTime column_start(const LensGrid *grid, int column) {
     double ticks = fmin(grid->offset + grid->width * column, 2 * MAX_TICKS);
@@ -24,8 +16,16 @@ static inline LensTime column_start(const LensGrid *grid, int column) {
     return grid->origin + whole + ((double)whole < ticks);
 }
 
-LensTimeRange lens_grid_get_range(const LensGrid *grid) {
-    return (LensTimeRange){grid->origin, column_start(grid, grid->n_columns)};
+LensGrid lens_grid_make(double from, double to, int n_columns) {
+    from = CLAMP(from, -MAX_TICKS, MAX_TICKS);
+    to = CLAMP(to, from, MAX_TICKS);
+    double width = fmax((to - from) / n_columns, 1e-6);
+    double start = CLAMP(round(from / width) * width, -MAX_TICKS, MAX_TICKS);
+    LensGrid grid = {(LensTime)floor(start), start - floor(start), width, n_columns};
+    /* The ends are rounded, because they are ticks that went through a change of unit. */
+    grid.range.start = MIN(column_start(&grid, 0), llround(from));
+    grid.range.end = MAX(column_start(&grid, n_columns) - 1, llround(to));
+    return grid;
 }
 
 LensLaneColumns *lens_lane_columns_new(const LensGrid *grid) {
@@ -45,12 +45,11 @@ void lens_lane_columns_free(LensLaneColumns *columns) {
 typedef struct {
     LensLaneColumns *out;
     const LensGrid *grid;
-    LensTimeRange range;
     const guint16 *group_of;
     guint n_groups, n_words;
     float width;
 
-    /* The open column. It may lie one step outside the grid. */
+    /* The open column. It is -1 before the first. */
     int column;
     LensTime column_end;
     float narrow_ticks;
@@ -114,18 +113,17 @@ static inline void move_to(Sampler *sampler, int column) {
     sampler->column_end = column_start(sampler->grid, MIN(column + 1, sampler->grid->n_columns));
 }
 
-/* From -1 to the number of columns. */
+/* From 0 to the number of columns. */
 static inline double locate(const Sampler *sampler, LensTime time) {
     const LensGrid *grid = sampler->grid;
-    double x = ((double)time - (double)grid->origin - grid->offset) / grid->width;
-    if (G_UNLIKELY(x < -4 || x > grid->n_columns + 4))
-        return x < 0 ? -1 : grid->n_columns + 0.5;
-    x = lens_grid_locate(grid, time);
-    return CLAMP(x, -1, grid->n_columns + 0.5);
+    if (time > grid->range.end)
+        return grid->n_columns;
+    double x = time < grid->range.start ? 0 : lens_grid_locate(grid, time);
+    return CLAMP(x, 0, grid->n_columns);
 }
 
-static inline int column_at(double x) {
-    return (int)(x + 1) - 1;
+static inline int column_at(const Sampler *sampler, double x) {
+    return MIN((int)x, sampler->grid->n_columns - 1);
 }
 
 static void add_end(Sampler *sampler, guint group, double share, gboolean is_wide) {
@@ -139,13 +137,11 @@ static void add_end(Sampler *sampler, guint group, double share, gboolean is_wid
 static void add_crossing(Sampler *sampler, const LensIntervals *intervals, gsize i) {
     double x0 = locate(sampler, intervals->start[i]), x1 = locate(sampler, intervals->end[i]);
     guint group = sampler->group_of[intervals->state[i]];
-    gboolean is_wide = x1 - x0 > 1;
-    /* What happens at the very last tick is still shown. */
-    int first = MIN(column_at(x0), sampler->grid->n_columns - (x1 == x0)), last = column_at(x1);
-    move_to(sampler, first);
-    first = sampler->column;
+    gboolean is_wide = (double)(intervals->end[i] - intervals->start[i]) > sampler->grid->width;
+    move_to(sampler, column_at(sampler, x0));
+    int first = sampler->column, last = (int)x1;
     add_end(sampler, group, MAX(MIN(x1, first + 1) - MAX(x0, first), 0), is_wide);
-    if (last <= first || x1 == x0)
+    if (last <= first || x1 <= first + 1)
         return;
     move_to(sampler, last);
     if (last > first + 1) {
@@ -183,16 +179,14 @@ static void add_cells(Sampler *sampler, const LensPiece *piece) {
     gint64 widest = (gint64)fmin(sampler->grid->width * CELL_COLUMNS, MAX_TICKS);
     for (int level = 1; level < piece->n_levels && (gint64)2 << shift <= widest; level++)
         slots += lens_piece_count_cells(piece, shift++) * piece->n_slots;
-    gint64 cell = MAX(piece->span.start, sampler->range.start) >> shift;
-    gint64 last_cell = MIN(piece->span.end, sampler->range.end) >> shift;
+    gint64 cell = MAX(piece->span.start, sampler->grid->range.start) >> shift;
+    gint64 last_cell = MIN(piece->span.end, sampler->grid->range.end) >> shift;
     slots += (cell - (piece->span.start >> shift)) * piece->n_slots;
     double x = locate(sampler, lens_piece_clip_cell(piece, shift, cell).start);
     for (; cell <= last_cell; cell++, slots += piece->n_slots) {
         double end = locate(sampler, lens_piece_clip_cell(piece, shift, cell).end);
         do {
-            int column = column_at(x);
-            double next = MIN(end, column + 1);
-            move_to(sampler, MIN(column, sampler->grid->n_columns - (end == x)));
+            int column = column_at(sampler, x); double next = MIN(end, column + 1); move_to(sampler, column);
             add_slots(sampler, slots, piece->n_slots, next - x);
             x = next;
         } while (x < end);
@@ -211,18 +205,18 @@ void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *int
     Sampler sampler = {
         .out = columns,
         .grid = grid,
-        .range = lens_grid_get_range(grid),
+        
         .group_of = group_of,
         .n_groups = n_groups,
         .n_words = (n_groups + 63) / 64,
         .width = (float)grid->width,
         .column = -1,
-        .column_end = column_start(grid, 0),
+        .column_end = G_MININT64,
     };
     columns->n_stretches = columns->n_parts = 0;
     const LensPyramid *pyramid = lens_pyramid_get(intervals);
     gsize first, last;
-    lens_intervals_find(intervals, sampler.range, &first, &last);
+    lens_intervals_find(intervals, grid->range, &first, &last);
     while (first < last) {
         const LensPiece *piece = pyramid ? &pyramid->pieces[first / LENS_PIECE_INTERVALS] : NULL;
         gsize stop = piece ? MIN(piece->last, last) : last;

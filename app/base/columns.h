@@ -10,14 +10,12 @@ typedef struct {
     LensTime origin;
     double offset, width;
     int n_columns;
+LensTimeRange range; /* the ticks to show: what the move left out goes into the outer columns */
 } LensGrid;
 
 /* About `from` to `to`, in ticks. It is moved by under half a column to start on a multiple of the
  * column's width, so that panning shifts the columns without changing them. */
 LensGrid lens_grid_make(double from, double to, int n_columns);
-
-/* The ticks that it covers. */
-LensTimeRange lens_grid_get_range(const LensGrid *grid);
 
 /* In columns. */
 static inline double lens_grid_locate(const LensGrid *grid, LensTime time) {

@@ -1,6 +1,7 @@
 /* time-frames SHAPE COUNT [PNG]: builds a trace of COUNT intervals (or links) in memory, and times
  * its timeline as the window uses it. Prints "name value" lines; times are in seconds. */
 #include <sys/resource.h>
+#include <time.h>
 
 #include "base/pyramid.h"
 #include "figures/overview.h"
@@ -90,6 +91,9 @@ static double now(void) {
     return (double)g_get_monotonic_time() / 1e6;
 }
 
+/* Of all threads together. */
+static double cpu_now(void) { struct timespec time; clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time); return (double)time.tv_sec + (double)time.tv_nsec / 1e9; }
+
 static LensResult *compute(const GPtrArray *runs, const char *param, const char *value, const char *name) {
     g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_timeline);
     lens_params_set(params, param, value, NULL);
@@ -104,26 +108,27 @@ static LensResult *compute(const GPtrArray *runs, const char *param, const char 
 static void time_frames(const LensFigure *figure, cairo_t *cr) {
     g_autoptr(LensView) view = lens_view_new();
     view->scrolls = TRUE;
-    double worst_frame = 0, worst_hover = 0;
+    double worst_frame = 0, worst_cpu = 0, worst_hover = 0;
     for (int zoom = 36; zoom >= 0; zoom--) {
         double width = ldexp(HOUR_NS / 1e9, -zoom), from = (HOUR_NS / 1e9 - width) * 0.4;
-        double frame = INFINITY, hover = INFINITY;
+        double frame = INFINITY, cpu = INFINITY, hover = INFINITY;
         lens_view_set_range(view, "x-range", (LensSpan){from, from + width});
         for (guint i = 0; i < REPEATS; i++) {
-            double start = now();
-            g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
+            double start = now(), cpu_start = cpu_now();
+g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
             lens_layout_draw(layout, cr);
             frame = fmin(frame, now() - start);
+cpu = fmin(cpu, cpu_now() - cpu_start);
             g_auto(LensHit) hit = {0};
             start = now();
             lens_layout_hit(layout, WIDTH / 2.0, HEIGHT / 3.0, &hit);
             hover = fmin(hover, now() - start);
         }
-        printf("frame_at_zoom_%d %g\n", zoom, frame);
+        worst_cpu = fmax(worst_cpu, cpu);
         worst_frame = fmax(worst_frame, frame);
         worst_hover = fmax(worst_hover, hover);
     }
-    printf("frame %g\nhover %g\n", worst_frame, worst_hover);
+    printf("frame %g\nframe_cpu %g\nhover %g\n", worst_frame, worst_cpu, worst_hover);
 }
 
 static void print_memory(const LensTrace *trace) {

@@ -5,6 +5,7 @@
 
 /* With more intervals than this in view, a vector file holds the bars as an image. */
 #define MAX_VECTOR_INTERVALS 12000
+#define MAX_PRINT_PIXELS 10000
 #define MAX_FRAMES_PER_TRACK 200
 #define FRAME_UNITS 1.5
 #define NAME_SCALE 0.85
@@ -95,7 +96,7 @@ static gsize count_visible(const LensLaneScene *scene) {
     gsize count = 0;
     for (guint i = scene->first_track; i < scene->last_track; i++) {
         gsize first, last;
-        lens_intervals_find(scene->lanes->tracks[i].intervals, lens_grid_get_range(&scene->grid),
+        lens_intervals_find(scene->lanes->tracks[i].intervals, scene->grid.range,
                             &first, &last);
         count += last - first;
     }
@@ -161,7 +162,7 @@ static void draw_name(const LensLaneScene *scene, const LensWideInterval *wide, 
 }
 
 static void draw_frames(const LensLaneScene *scene, cairo_t *cr) {
-    LensTimeRange framed = scene->lanes->framed, visible = lens_grid_get_range(&scene->grid);
+    LensTimeRange framed = scene->lanes->framed, visible = scene->grid.range;
     for (guint i = scene->first_track; i < scene->last_track; i++) {
         const LensTrack *track = &scene->lanes->tracks[i];
         if (track->instants || (!track->outlined && framed.start > framed.end))
@@ -183,7 +184,10 @@ static void draw_frames(const LensLaneScene *scene, cairo_t *cr) {
     cairo_stroke(cr);
 }
 
-static void draw(const LensLayer *layer, const LensFrame *frame, cairo_t *cr) {
+static void draw(const LensLayer *layer, const LensFrame *asked, cairo_t *cr) {
+/* A poster at print resolution would be too large an image. */
+LensFrame limited = *asked, *frame = &limited;
+if (frame->is_vector) frame->pixels_per_unit = fmin(frame->pixels_per_unit, MAX_PRINT_PIXELS / fmax(frame->area.width, frame->area.height));
     g_auto(LensLaneScene) scene;
     lens_lane_scene_init(&scene, ((const Layer *)layer)->lanes, frame);
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(LensWideInterval));
@@ -237,7 +241,7 @@ static gboolean hit(const LensLayer *layer, const LensFrame *frame, double x, do
         if (line < band.top || line >= band.bottom)
             continue;
         gsize first, last;
-        lens_intervals_find(track->intervals, lens_grid_get_range(&reach), &first, &last);
+        lens_intervals_find(track->intervals, reach.range, &first, &last);
         if (last - first > MAX_HIT_CANDIDATES) {
             first += (last - first - MAX_HIT_CANDIDATES) / 2;
             last = first + MAX_HIT_CANDIDATES;
