@@ -64,9 +64,11 @@ static void check_seek(const LensIntervals *intervals, guint n_states, GRand *ra
             *(i < from ? &previous : &next) = (gssize)i;
     }
     gsize index = from;
-    g_assert_cmpint(lens_intervals_seek(intervals, wanted, FALSE, &index) ? (gssize)index : -1, ==, next);
+    g_assert_cmpint(lens_intervals_seek(intervals, wanted, FALSE, &index) ? (gssize)index : -1, ==,
+                    next);
     index = from;
-    g_assert_cmpint(lens_intervals_seek(intervals, wanted, TRUE, &index) ? (gssize)index : -1, ==, previous);
+    g_assert_cmpint(lens_intervals_seek(intervals, wanted, TRUE, &index) ? (gssize)index : -1, ==,
+                    previous);
 }
 
 static void test_seek(void) {
@@ -111,7 +113,8 @@ static Picture *scan(const LensIntervals *intervals, const LensGrid *grid) {
     for (gsize i = 0; i < intervals->count; i++) {
         double x0 = MAX(lens_grid_locate(grid, intervals->start[i]), 0);
         double x1 = MIN(lens_grid_locate(grid, intervals->end[i]), N_COLUMNS);
-        for (int column = (int)MIN(x0, N_COLUMNS); column <= x1 && x0 <= x1 && column < N_COLUMNS; column++) {
+        for (int column = (int)MIN(x0, N_COLUMNS); column <= x1 && x0 <= x1 && column < N_COLUMNS;
+             column++) {
             float *share = &picture->share[column][intervals->state[i]];
             *share = MAX(*share, 0) + (float)(MIN(x1, column + 1) - MAX(x0, column));
         }
@@ -167,7 +170,8 @@ static void test_rare_state_survives(void) {
     test_fill_intervals(&intervals, rand, TEST_SHAPE_EVEN, when + 1, 600000, 20);
     for (int power = 2; power < 50; power++) {
         double width = ldexp(1.3, power);
-        LensGrid grid = lens_grid_make((double)when - 0.3 * width, (double)when + 0.7 * width, N_COLUMNS);
+        LensGrid grid =
+            lens_grid_make((double)when - 0.3 * width, (double)when + 0.7 * width, N_COLUMNS);
         g_autofree Picture *picture = sample(&intervals, &grid);
         g_assert_true(is_near(picture, (int)lens_grid_locate(&grid, when), rare));
     }
@@ -184,7 +188,8 @@ static void test_panning_shifts_columns(void) {
     g_autofree Picture *before = sample(&intervals, &grid), *after = sample(&intervals, &panned);
     for (int i = 1; i + 8 < N_COLUMNS; i++) {
         for (guint state = 0; state < 5; state++)
-            g_assert_cmpfloat_with_epsilon(after->share[i][state], before->share[i + 7][state], 1e-4);
+            g_assert_cmpfloat_with_epsilon(after->share[i][state], before->share[i + 7][state],
+                                           1e-4);
     }
     lens_intervals_clear(&intervals);
 }
@@ -216,7 +221,8 @@ static void test_extreme_times(void) {
         g_autofree Picture *picture = sample(&intervals, &grid);
         g_assert_cmpfloat(picture->share[10][views[i].from < 0], >, 0.95);
     }
-    g_assert_cmpfloat(lens_intervals_sum(&intervals, (LensTimeRange){-far, far}, NULL, NULL), ==, 2.0 * far);
+    g_assert_cmpfloat(lens_intervals_sum(&intervals, (LensTimeRange){-far, far}, NULL, NULL), ==,
+                      2.0 * far);
     lens_intervals_clear(&intervals);
 }
 
@@ -228,6 +234,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/pyramid/rare-state-survives", test_rare_state_survives);
     g_test_add_func("/pyramid/panning-shifts-columns", test_panning_shifts_columns);
     g_test_add_func("/pyramid/ends-of-the-view", test_ends_of_the_view);
-g_test_add_func("/pyramid/extreme-times", test_extreme_times);
+    g_test_add_func("/pyramid/extreme-times", test_extreme_times);
     return g_test_run();
 }

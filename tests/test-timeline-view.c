@@ -172,6 +172,7 @@ static void test_stepping(void) {
     tab_set(&tab, "durations", NULL);
     tab_set(&tab, "find", "blip");
     press(&tab, "next");
+    g_assert_cmpfloat(frame_of(&tab)->y.spec->reveal.from, ==, 5);
     g_assert_cmpfloat(frame_of(&tab)->x.visible.to - frame_of(&tab)->x.visible.from, <, 1e-7);
 }
 
@@ -205,6 +206,7 @@ static void test_tasks(void) {
     g_assert_cmpuint(lens_table_count_rows(lens_result_find_table(tab.result, "task")), ==, 5);
     g_assert_cmpfloat(frame_of(&tab)->x.visible.from, ==, 50);
     tab_set(&tab, "range", NULL);
+    g_assert_cmpfloat(frame_of(&tab)->y.spec->reveal.from, ==, 3);
     LensSpan visible = frame_of(&tab)->x.visible;
     g_assert_true(visible.from > 20 && visible.from < 41 && visible.to > 65.4 && visible.to < 70);
     tab_set(&tab, "task", NULL);

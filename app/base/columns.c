@@ -76,7 +76,7 @@ static void settle_wide_ends(Sampler *sampler) {
                   sampler->width - sampler->narrow_ticks);
 }
 
-/* Turns what was added into a stretch, unless it is empty or off the grid. */
+/* Turns what was added into a stretch, unless it is empty. */
 static void emit(Sampler *sampler, int column, int n_columns, gssize interval) {
     LensLaneColumns *out = sampler->out;
     if (out->n_parts + sampler->n_groups > out->parts_capacity) {
@@ -95,7 +95,7 @@ static void emit(Sampler *sampler, int column, int n_columns, gssize interval) {
         out->present[word] = 0;
     }
     sampler->narrow_ticks = 0;
-    if (n == 0 || column < 0 || column >= sampler->grid->n_columns)
+    if (n == 0)
         return;
     out->stretches[out->n_stretches++] =
         (LensStretch){column, n_columns, out->n_parts, n, interval};
@@ -139,9 +139,9 @@ static void add_crossing(Sampler *sampler, const LensIntervals *intervals, gsize
     guint group = sampler->group_of[intervals->state[i]];
     gboolean is_wide = (double)(intervals->end[i] - intervals->start[i]) > sampler->grid->width;
     move_to(sampler, column_at(sampler, x0));
-    int first = sampler->column, last = (int)x1;
+    int first = sampler->column, last = column_at(sampler, x1);
     add_end(sampler, group, MAX(MIN(x1, first + 1) - MAX(x0, first), 0), is_wide);
-    if (last <= first || x1 <= first + 1)
+    if (last <= first)
         return;
     move_to(sampler, last);
     if (last > first + 1) {
@@ -186,7 +186,9 @@ static void add_cells(Sampler *sampler, const LensPiece *piece) {
     for (; cell <= last_cell; cell++, slots += piece->n_slots) {
         double end = locate(sampler, lens_piece_clip_cell(piece, shift, cell).end);
         do {
-            int column = column_at(sampler, x); double next = MIN(end, column + 1); move_to(sampler, column);
+            int column = column_at(sampler, x);
+            double next = MIN(end, column + 1);
+            move_to(sampler, column);
             add_slots(sampler, slots, piece->n_slots, next - x);
             x = next;
         } while (x < end);
@@ -205,7 +207,7 @@ void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *int
     Sampler sampler = {
         .out = columns,
         .grid = grid,
-        
+
         .group_of = group_of,
         .n_groups = n_groups,
         .n_words = (n_groups + 63) / 64,
@@ -226,5 +228,5 @@ void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *int
             add_intervals(&sampler, intervals, first, stop);
         first = stop;
     }
-    move_to(&sampler, grid->n_columns + 1);
+    move_to(&sampler, grid->n_columns);
 }

@@ -10,7 +10,7 @@ typedef struct {
     LensTime origin;
     double offset, width;
     int n_columns;
-LensTimeRange range; /* the ticks to show: what the move left out goes into the outer columns */
+    LensTimeRange range; /* the ticks to show: what the move left out goes into the outer columns */
 } LensGrid;
 
 /* About `from` to `to`, in ticks. It is moved by under half a column to start on a multiple of the

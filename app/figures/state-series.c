@@ -35,6 +35,8 @@ void lens_reserve_state_colors(LensFigure *figure, const LensTrace *trace) {
         n = MIN(n + 1, N_RESERVED);
     }
     for (guint i = 0; i < n; i++)
-        lens_figure_add_series(figure, &(LensSeriesSpec){.name = names[i], .glyph = LENS_GLYPH_FILL, .color = LENS_COLOR_NAMED, .unlisted = TRUE});
+        lens_figure_add_series(figure, &(LensSeriesSpec){.name = names[i],
+                                                         .glyph = LENS_GLYPH_FILL,
+                                                         .color = LENS_COLOR_NAMED,
+                                                         .unlisted = TRUE});
 }
-

@@ -20,11 +20,8 @@ static const struct {
     guint n_lanes, depth;
     gboolean bursts, links;
 } SHAPES[] = {
-    {"few", 24, 1},
-    {"bursts", 24, 1, .bursts = TRUE},
-    {"many", 4000, 1},
-    {"deep", 8, 32},
-    {"links", 64, 1, .links = TRUE},
+    {"few", 24, 1},  {"bursts", 24, 1, .bursts = TRUE}, {"many", 4000, 1},
+    {"deep", 8, 32}, {"links", 64, 1, .links = TRUE},
 };
 
 /* GRand would take longer than what is being timed. */
@@ -62,7 +59,8 @@ static void fill_lane(LensTrace *trace, guint32 lane, guint shape, gsize count, 
 static void add_links(LensTrace *trace, guint n_lanes, gsize count, guint64 *seed) {
     guint32 type = intern(trace, "message", 0);
     for (gsize i = 0; i < count; i++) {
-        LensLink link = {.start = (LensTime)(HOUR_NS * (double)i / (double)count), .type = type, .bytes = 4096};
+        LensLink link = {
+            .start = (LensTime)(HOUR_NS * (double)i / (double)count), .type = type, .bytes = 4096};
         link.end = link.start + (LensTime)(50 * HOUR_NS / (double)count * draw_unit(seed));
         link.from = 1 + (guint32)(n_lanes * draw_unit(seed));
         link.to = 1 + (guint32)(n_lanes * draw_unit(seed));
@@ -76,10 +74,13 @@ static LensTrace *trace_new(guint shape, gsize count) {
     LensTrace *trace = lens_trace_new(9, 1000);
     guint32 type = intern(trace, "type", 0);
     for (guint i = 0; i < N_STATES; i++)
-        lens_trace_add_state(trace, (LensState){intern(trace, "state", i), type, LENS_CLASS_OTHER, -1});
+        lens_trace_add_state(trace,
+                             (LensState){intern(trace, "state", i), type, LENS_CLASS_OTHER, -1});
     for (guint i = 0; i < n_lanes; i++) {
-        guint32 container = lens_trace_add_container(trace, intern(trace, "process", i), type, 0, LENS_ROLE_OTHER, 0);
-        fill_lane(trace, lens_trace_add_lane(trace, container, type), shape, count / n_lanes, &seed);
+        guint32 container = lens_trace_add_container(trace, intern(trace, "process", i), type, 0,
+                                                     LENS_ROLE_OTHER, 0);
+        fill_lane(trace, lens_trace_add_lane(trace, container, type), shape, count / n_lanes,
+                  &seed);
     }
     if (SHAPES[shape].links)
         add_links(trace, n_lanes, count, &seed);
@@ -92,12 +93,18 @@ static double now(void) {
 }
 
 /* Of all threads together. */
-static double cpu_now(void) { struct timespec time; clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time); return (double)time.tv_sec + (double)time.tv_nsec / 1e9; }
+static double cpu_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
 
-static LensResult *compute(const GPtrArray *runs, const char *param, const char *value, const char *name) {
+static LensResult *compute(const GPtrArray *runs, const char *param, const char *value,
+                           const char *name) {
     g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_timeline);
     lens_params_set(params, param, value, NULL);
-    LensRequest request = {.analysis = &lens_analysis_timeline, .runs = runs, .params = params, .want = LENS_WANT_ALL};
+    LensRequest request = {
+        .analysis = &lens_analysis_timeline, .runs = runs, .params = params, .want = LENS_WANT_ALL};
     double start = now();
     LensResult *result = lens_analysis_run(&request, NULL);
     printf("%s %g\n", name, now() - start);
@@ -115,10 +122,10 @@ static void time_frames(const LensFigure *figure, cairo_t *cr) {
         lens_view_set_range(view, "x-range", (LensSpan){from, from + width});
         for (guint i = 0; i < REPEATS; i++) {
             double start = now(), cpu_start = cpu_now();
-g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
+            g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
             lens_layout_draw(layout, cr);
             frame = fmin(frame, now() - start);
-cpu = fmin(cpu, cpu_now() - cpu_start);
+            cpu = fmin(cpu, cpu_now() - cpu_start);
             g_auto(LensHit) hit = {0};
             start = now();
             lens_layout_hit(layout, WIDTH / 2.0, HEIGHT / 3.0, &hit);

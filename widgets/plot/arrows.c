@@ -66,8 +66,8 @@ static gboolean locate(const LensArrow *arrow, const LensFrame *frame, Line *lin
         (arrow->to_row + 1.0 < rows.from || arrow->to_row > rows.to))
         return FALSE;
     /* Along one row, it keeps clear of the names. */
-double inset = arrow->from_row == arrow->to_row ? 0.75 : 0.5;
-double x = lens_mapping_to_position(&frame->x, arrow->from_x);
+    double inset = arrow->from_row == arrow->to_row ? 0.75 : 0.5;
+    double x = lens_mapping_to_position(&frame->x, arrow->from_x);
     double y = lens_mapping_to_position(&frame->y, arrow->from_row + inset);
     double dx = lens_mapping_to_position(&frame->x, arrow->to_x) - x;
     double dy = lens_mapping_to_position(&frame->y, arrow->to_row + inset) - y;

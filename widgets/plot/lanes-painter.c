@@ -70,8 +70,8 @@ gboolean lens_lane_is_dimmed(const LensLanes *lanes, const LensTrack *track, gui
 typedef struct {
     guint n_columns; /* that hold it */
     LensRgb rgb;
-gboolean wins; /* a pixel that it has to share */
-int least; /* pixels of height wherever it is present; -1 if it is hidden */
+    gboolean wins; /* a pixel that it has to share */
+    int least;     /* pixels of height wherever it is present; -1 if it is hidden */
 } Pen;
 
 typedef struct {
@@ -129,13 +129,17 @@ static void choose_pens(Painter *painter, const LensTrack *track) {
         gboolean dimmed = lens_lane_is_dimmed(scene->lanes, track, i);
         gboolean rare = pen->n_columns < (style->minor ? minor_rare_below : rare_below);
         pen->rgb = dimmed ? scene->inks[i].dim_rgb : scene->inks[i].rgb;
-        pen->wins = !dimmed && (style->highlighted || track->undimmed || (style->rare && !style->minor));
-if (scene->inks[i].hidden) pen->least = -1;
+        pen->wins =
+            !dimmed && (style->highlighted || track->undimmed || (style->rare && !style->minor));
+        if (scene->inks[i].hidden)
+            pen->least = -1;
         else if (dimmed)
             pen->least = 0;
         else if (track->instants)
             pen->least = height;
-        else if (style->highlighted || track->undimmed || (!style->minor && 4 * pen->n_columns <= rare_below)) pen->least = (height + 1) / 2;
+        else if (style->highlighted || track->undimmed ||
+                 (!style->minor && 4 * pen->n_columns <= rare_below))
+            pen->least = (height + 1) / 2;
         else if (rare)
             pen->least = (height + 3) / 4;
         else
@@ -202,8 +206,7 @@ static void paint_thin(const Painter *painter, const LensStretch *stretch, int y
         const Pen *pen = &painter->pens[parts[i].group];
         if (pen->least < 0)
             continue;
-        if (pen->wins &&
-            (!rarest || pen->n_columns < rarest->n_columns))
+        if (pen->wins && (!rarest || pen->n_columns < rarest->n_columns))
             rarest = pen;
         covered += parts[i].share;
         if (parts[i].share >= main_share) {

@@ -96,8 +96,7 @@ static gsize count_visible(const LensLaneScene *scene) {
     gsize count = 0;
     for (guint i = scene->first_track; i < scene->last_track; i++) {
         gsize first, last;
-        lens_intervals_find(scene->lanes->tracks[i].intervals, scene->grid.range,
-                            &first, &last);
+        lens_intervals_find(scene->lanes->tracks[i].intervals, scene->grid.range, &first, &last);
         count += last - first;
     }
     return count;
@@ -185,9 +184,11 @@ static void draw_frames(const LensLaneScene *scene, cairo_t *cr) {
 }
 
 static void draw(const LensLayer *layer, const LensFrame *asked, cairo_t *cr) {
-/* A poster at print resolution would be too large an image. */
-LensFrame limited = *asked, *frame = &limited;
-if (frame->is_vector) frame->pixels_per_unit = fmin(frame->pixels_per_unit, MAX_PRINT_PIXELS / fmax(frame->area.width, frame->area.height));
+    /* A poster at print resolution would be too large an image. */
+    LensFrame limited = *asked, *frame = &limited;
+    if (frame->is_vector)
+        frame->pixels_per_unit = fmin(
+            frame->pixels_per_unit, MAX_PRINT_PIXELS / fmax(frame->area.width, frame->area.height));
     g_auto(LensLaneScene) scene;
     lens_lane_scene_init(&scene, ((const Layer *)layer)->lanes, frame);
     g_autoptr(GArray) wide = g_array_new(FALSE, FALSE, sizeof(LensWideInterval));

@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     const LensSeries *series;
     gboolean minor;       /* it may vanish from a column if it is both brief and frequent */
-    gboolean rare; /* among all lanes: it wins a pixel that several states or lanes share */
-gboolean dimmed; /* it fades into the background */
+    gboolean rare;        /* among all lanes: it wins a pixel that several states or lanes share */
+    gboolean dimmed;      /* it fades into the background */
     gboolean highlighted; /* it is drawn tall wherever it occurs */
 } LensLaneStyle;
 

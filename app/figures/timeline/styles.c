@@ -112,7 +112,7 @@ static void add_series(LensTimeline *timeline, Look *look) {
 }
 
 static guint16 add_style(LensTimeline *timeline, LensLaneStyle style) {
-style.dimmed = timeline->wanted && !style.highlighted;
+    style.dimmed = timeline->wanted && !style.highlighted;
     g_array_append_val(timeline->bars->styles, style);
     return timeline->bars->styles->len - 1;
 }
@@ -123,7 +123,8 @@ static void add_spare_styles(LensTimeline *timeline) {
         g_autofree char *name = g_strdup_printf("other states %u", i + 1);
         LensSeriesSpec spec = lens_class_series_spec(name, LENS_CLASS_OTHER);
         spec.unlisted = TRUE;
-        add_style(timeline, (LensLaneStyle){lens_figure_add_series(timeline->figure, &spec), .highlighted = i == N_SPARE_STYLES});
+        add_style(timeline, (LensLaneStyle){lens_figure_add_series(timeline->figure, &spec),
+                                            .highlighted = i == N_SPARE_STYLES});
     }
 }
 
@@ -137,12 +138,15 @@ void lens_timeline_add_styles(LensTimeline *timeline) {
     for (guint i = 0; i < looks->len; i++)
         add_series(timeline, g_ptr_array_index(looks, i));
     gint64 n_intervals = 0;
-for (guint i = 0; i < n_states; i++) n_intervals += timeline->totals[i].count;
-g_ptr_array_sort(looks, compare_for_stacking);
+    for (guint i = 0; i < n_states; i++)
+        n_intervals += timeline->totals[i].count;
+    g_ptr_array_sort(looks, compare_for_stacking);
     for (guint i = 0; i < looks->len; i++) {
         Look *look = g_ptr_array_index(looks, i);
-        LensLaneStyle style = {look->series, .minor = look->spec.color != LENS_COLOR_NAMED, .rare = look->count <= MAX(n_intervals / RARE_INTERVALS, 1), .highlighted = look->wanted};
-look->style = add_style(timeline, style);
+        LensLaneStyle style = {look->series, .minor = look->spec.color != LENS_COLOR_NAMED,
+                               .rare = look->count <= MAX(n_intervals / RARE_INTERVALS, 1),
+                               .highlighted = look->wanted};
+        look->style = add_style(timeline, style);
     }
     bars->first_spare = looks->len;
     if (looks->len == MAX_NAMED_STYLES)

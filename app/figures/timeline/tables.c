@@ -69,7 +69,8 @@ static void fill_state_table(const LensTimeline *timeline, LensTable *table, Len
         lens_table_add_text(table, lens_trace_name(trace, lens_trace_state(trace, state)->type));
         lens_table_add_int(table, total->count);
         lens_table_add_real(table, in_unit);
-        lens_table_add_real(table, 100 * lens_share_of(total->total, range) / lens_timeline_count_hosts(timeline, state));
+        lens_table_add_real(table, 100 * lens_share_of(total->total, range) /
+                                       lens_timeline_count_hosts(timeline, state));
         lens_table_add_real(table, in_unit / (double)total->count);
         lens_table_add_int(table, total->min);
         lens_table_add_int(table, total->max);

@@ -87,7 +87,8 @@ gboolean lens_timeline_choose_task(LensTimeline *timeline, GError **error) {
                          _("In an MPI run a job id starts with its rank, as in 0_%s."), job);
     /* A job may have further entries, which only carry dependencies. */
     guint own = 0;
-    while (own + 1 < entries->len && !ran(trace, g_array_index(entries, guint32, own))) own++;
+    while (own + 1 < entries->len && !ran(trace, g_array_index(entries, guint32, own)))
+        own++;
     timeline->chosen_task = timeline->bars->chosen_task = g_array_index(entries, guint32, own);
     add_neighbours(timeline, entries, FALSE);
     add_neighbours(timeline, entries, TRUE);
@@ -143,7 +144,7 @@ void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gbool
         if (!intervals || task->worker != worker) {
             LensTrack like = g_array_index(timeline->bars->tracks, LensTrack, track);
             like.outlined = outlined;
-            
+
             intervals = lens_timeline_add_own_track(timeline, like);
             worker = task->worker;
         }
@@ -164,13 +165,13 @@ void lens_timeline_pick_chosen_task(LensTimeline *timeline) {
             neighbours, edge->before == timeline->chosen_task ? &edge->after : &edge->before, 1);
     }
     timeline->dims_all = TRUE;
-lens_timeline_pick_tasks(timeline, neighbours, FALSE);
+    lens_timeline_pick_tasks(timeline, neighbours, FALSE);
     g_autoptr(GArray) entries =
         lens_timeline_find_job(timeline->trace, lens_params_get(timeline->params, "task"));
     lens_timeline_pick_tasks(timeline, entries, TRUE);
 }
 
-static guint32 find_row(const LensTimeline *timeline, const LensTask *task) {
+guint32 lens_timeline_find_task_row(const LensTimeline *timeline, const LensTask *task) {
     if (task->worker == LENS_NONE)
         return LENS_NONE;
     return timeline->nodes[lens_trace_worker(timeline->trace, task->worker)->container].row;
@@ -194,8 +195,8 @@ void lens_timeline_add_edges(LensTimeline *timeline, const GArray *edges, const 
             lens_trace_task(trace, g_array_index(edges, LensDependency, i).after);
         LensArrow arrow = {.from_x = lens_trace_to_unit(trace, before->end),
                            .to_x = lens_trace_to_unit(trace, after->start),
-                           .from_row = find_row(timeline, before),
-                           .to_row = find_row(timeline, after)};
+                           .from_row = lens_timeline_find_task_row(timeline, before),
+                           .to_row = lens_timeline_find_task_row(timeline, after)};
         if (arrow.from_row != LENS_NONE && arrow.to_row != LENS_NONE)
             g_array_append_val(arrows->arrows, arrow);
     }

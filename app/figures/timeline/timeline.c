@@ -68,8 +68,8 @@ static LensAxis *add_time_axis(const LensTimeline *timeline) {
 }
 
 static LensAxis *add_row_axis(const LensTimeline *timeline) {
-    LensAxis *axis =
-        lens_figure_add_axis(timeline->figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS});
+    LensAxisSpec spec = {.scale = LENS_SCALE_ROWS, .reveal = lens_timeline_find_focus(timeline)};
+    LensAxis *axis = lens_figure_add_axis(timeline->figure, &spec);
     for (guint i = 0; i < timeline->rows->len; i++) {
         const LensTimelineRow *row = &g_array_index(timeline->rows, LensTimelineRow, i);
         g_autofree char *note = isfinite(row->busy) ? lens_timeline_share_dup(row->busy) : NULL;

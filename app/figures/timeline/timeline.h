@@ -131,6 +131,8 @@ void lens_timeline_row_clear(LensTimelineRow *row);
 void lens_timeline_read_search(LensTimeline *timeline);
 void lens_timeline_pick_matches(LensTimeline *timeline);
 void lens_timeline_add_steps(LensTimeline *timeline);
+/* The rows that hold the selected interval, or else the chosen task; zeroed if there is none. */
+LensSpan lens_timeline_find_focus(const LensTimeline *timeline);
 
 /* styles.c: a series and a legend entry for each state. */
 void lens_timeline_add_styles(LensTimeline *timeline);
@@ -145,6 +147,8 @@ void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gbool
 void lens_timeline_add_edges(LensTimeline *timeline, const GArray *edges, const char *name,
                              LensColor color);
 void lens_timeline_pick_chosen_task(LensTimeline *timeline);
+/* LENS_NONE if it has none. */
+guint32 lens_timeline_find_task_row(const LensTimeline *timeline, const LensTask *task);
 
 /* bounds.c: the critical path, the bounds and the outliers, as facts and on the figure. */
 typedef struct {
