@@ -139,7 +139,12 @@ static void test_dense_marks_show_means(void) {
         } else {
             LensRgb range = pixel_of(image, frame, N / 2.0, 95);
             g_assert_cmphex(range, !=, WHITE);
-            g_assert_cmphex(pixel_of(image, frame, N / 2.0, 5), ==, range);
+            for (int column = 0; column < WIDTH; column++) {
+                g_assert_cmphex(pixel_at(image, column, lens_mapping_to_position(&frame->y, 95)),
+                                ==, range);
+                g_assert_cmphex(pixel_at(image, column, lens_mapping_to_position(&frame->y, 5)), ==,
+                                range);
+            }
             g_assert_cmphex(pixel_of(image, frame, N / 2.0, 25), <, range);
         }
         cairo_surface_destroy(image);

@@ -53,7 +53,7 @@ static void close_column(Tracer *tracer) {
     if (!tracer->open)
         return;
     LensVertex first = tracer->first, last = tracer->last;
-    double x = (first.x + last.x) / 2;
+    double x = fmin(fmax((tracer->column + 0.5) / tracer->pixels_per_unit, first.x), last.x);
     if (tracer->points->steps && !isnan(tracer->previous.y))
         line_to(tracer, (LensVertex){first.x, tracer->previous.y});
     line_to(tracer, first);
@@ -138,19 +138,22 @@ GArray *lens_curve_new(const LensPoints *points, const LensTree *tree, const Len
 
 GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree,
                             const LensFrame *frame) {
-    double strip = lens_pen_line_width(frame) * 1.5;
-    guint n_strips = (guint)(frame->area.width / strip) + 1;
-    g_autofree double *x = g_new(double, 2 * ((gsize)n_strips + 2));
-    double *y = x + n_strips + 2;
+    int n_strips = (int)(frame->area.width / (lens_pen_line_width(frame) * 1.5)) + 1;
+    double strip = frame->area.width / n_strips;
+    /* On each side outside the frame there is one more strip, then the nearest point. */
+    g_autofree double *x = g_new(double, 2 * ((gsize)n_strips + 4));
+    double *y = x + n_strips + 4;
     LensPoints means = {x, y, .steps = points->steps};
-    gsize end = lens_sorted_count_below(points->x, points->n, frame->x.visible.from);
-    gsize first = end > 0 ? end - 1 : 0;
-    /* The first and the last are the neighbours outside the frame. */
-    for (guint i = 0; i <= n_strips + 1; i++, first = end) {
-        double edge = lens_mapping_to_value(&frame->x, frame->area.x + i * strip);
-        end = i > n_strips
-                  ? MIN(first + 1, points->n)
-                  : first + lens_sorted_count_below(points->x + first, points->n - first, edge);
+    gsize first = 0, end;
+    for (int i = -1; i <= n_strips + 2; i++, first = end) {
+        /* A point on the frame's edge belongs inside, or it would be a mean by itself. */
+        double edge = frame->area.x + strip * (i + (i > 0 ? 0.01 : -0.01));
+        end = first + lens_sorted_count_below(points->x + first, points->n - first,
+                                              lens_mapping_to_value(&frame->x, edge));
+        if (i == -1 && end > 0)
+            first = end - 1;
+        if (i == n_strips + 2)
+            end = MIN(first + 1, points->n);
         if (end == first)
             continue;
         x[means.n] = points->x[first] / 2 + points->x[end - 1] / 2;
@@ -169,13 +172,17 @@ GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree,
     return curve;
 }
 
-gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame) {
+double lens_curve_get_swing(const GArray *curve, const LensFrame *frame) {
     const LensVertex *vertices = (const LensVertex *)curve->data;
     double travel = 0;
     for (guint i = 1; i < curve->len; i++)
         if (!isnan(vertices[i].y - vertices[i - 1].y))
             travel += fabs(vertices[i].y - vertices[i - 1].y);
-    return curve->len > frame->area.width / 2 && travel > 4 * frame->area.width;
+    return travel / frame->area.width;
+}
+
+gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame) {
+    return curve->len > frame->area.width / 2 && lens_curve_get_swing(curve, frame) > 4;
 }
 
 static double squared_distance(LensVertex point, LensVertex a, LensVertex b) {

@@ -13,6 +13,12 @@ GArray *lens_curve_new(const LensPoints *points, const LensTree *tree, const Len
 /* The same through the mean of the points in each narrow strip of the frame. */
 GArray *lens_curve_new_mean(const LensPoints *points, const LensTree *tree, const LensFrame *frame);
 
+/* How far it goes up and down, in widths of the frame. */
+double lens_curve_get_swing(const GArray *curve, const LensFrame *frame);
+
+/* Strokes it in the current colour, without dashes, on a frame that is not a vector file's. */
+void lens_curve_shade(const GArray *curve, const LensFrame *frame, cairo_t *cr, double width);
+
 /* Whether it swings so much that columns look the same as a stroke, and cost far less. */
 gboolean lens_curve_is_noisy(const GArray *curve, const LensFrame *frame);
 

@@ -16,10 +16,10 @@ static LensRgb area_color(const LensFrame *frame, const LensSeries *series, gboo
     return lens_rgb_mix(color, frame->theme->paper, PALE);
 }
 
-static void fill_below(const GArray *curve, const LensFrame *frame, cairo_t *cr, gboolean noisy) {
+static void fill_below(const GArray *curve, const LensFrame *frame, cairo_t *cr) {
     double base = lens_mapping_to_position(&frame->y, 0);
     base = CLAMP(base, frame->area.y, frame->area.y + frame->area.height);
-    if (!noisy) {
+    if (!lens_curve_is_noisy(curve, frame)) {
         lens_curve_add_path(curve, frame, cr, base);
         cairo_fill(cr);
         return;
@@ -100,6 +100,24 @@ static void line_draw_behind(const LensLayer *layer, const LensFrame *frame, cai
     }
 }
 
+/* A wild curve is filled by columns, and a lively one shaded; dashes would not show on either. */
+static void stroke(const GArray *curve, const LensFrame *frame, cairo_t *cr, double width) {
+    double swing = lens_curve_get_swing(curve, frame);
+    gboolean noisy = lens_curve_is_noisy(curve, frame);
+    if (noisy && swing > (frame->is_vector ? 30 : 50)) {
+        g_autofree LensColumns *columns = lens_columns_new(curve, frame);
+        lens_columns_fill(columns, frame, cr, width * 0.8);
+    } else if (!frame->is_vector && (noisy || (swing > 2 && cairo_get_dash_count(cr) == 0))) {
+        lens_curve_shade(curve, frame, cr, width * (noisy ? 0.8 : 1));
+    } else {
+        if (noisy)
+            cairo_set_dash(cr, NULL, 0, 0);
+        cairo_set_line_width(cr, width * (noisy ? 0.8 : 1));
+        lens_curve_add_path(curve, frame, cr, NAN);
+        cairo_stroke(cr);
+    }
+}
+
 static void draw_curve(const LensPointLayer *self, const LensFrame *frame, cairo_t *cr,
                        LensGlyph glyph) {
     const LensSeries *series = self->layer.series;
@@ -108,22 +126,15 @@ static void draw_curve(const LensPointLayer *self, const LensFrame *frame, cairo
     g_autofree LensColumns *envelope = envelope_new(self, frame);
     g_autoptr(GArray) curve =
         (envelope ? lens_curve_new_mean : lens_curve_new)(&self->points, self->tree, frame);
-    gboolean noisy = lens_curve_is_noisy(curve, frame);
     cairo_save(cr);
     lens_pen_clip(frame, cr, strokes ? width / 2 : 0);
     if (self->points.filled) {
         lens_cairo_set_rgb(cr, area_color(frame, series, strokes));
-        fill_below(curve, frame, cr, noisy);
+        fill_below(curve, frame, cr);
     }
     lens_pen_set_line(frame, cr, series);
-    if (strokes && noisy) {
-        g_autofree LensColumns *columns = lens_columns_new(curve, frame);
-        lens_columns_fill(columns, frame, cr, width * 0.8);
-    } else if (strokes) {
-        cairo_set_line_width(cr, width);
-        lens_curve_add_path(curve, frame, cr, NAN);
-        cairo_stroke(cr);
-    }
+    if (strokes)
+        stroke(curve, frame, cr, width);
     cairo_restore(cr);
 }
 
