@@ -53,6 +53,9 @@ static void close_column(Tracer *tracer) {
     if (!tracer->open)
         return;
     LensVertex first = tracer->first, last = tracer->last;
+    /* A group may reach into the next column. A tall one must fill its own. */
+    if ((tracer->bottom - tracer->top) * tracer->pixels_per_unit > 4)
+        last.x = fmax(fmin(last.x, (tracer->column + 0.99) / tracer->pixels_per_unit), first.x);
     double x = fmin(fmax((tracer->column + 0.5) / tracer->pixels_per_unit, first.x), last.x);
     if (tracer->points->steps && !isnan(tracer->previous.y))
         line_to(tracer, (LensVertex){first.x, tracer->previous.y});
