@@ -93,6 +93,19 @@ static void test_ranks_stay_apart(void) {
     test_assert_contains(text, "rank 1");
 }
 
+/* The converter goes on counting from where the rank before stopped. */
+static void test_counts_restart_with_each_rank(void) {
+    test_write("a.data", "name\t0\tCPU 0\ncnt_ready\t1\t500\n"
+                         "name\t0\tCPU 0\ncnt_ready\t2\t501\ncnt_ready\t3\t502\n");
+    g_free(test_cli_ok("activity", "a.data", "--lanes", "1_*", "-o", "a.pdf"));
+    g_autofree char *text = test_pdf_text("a.pdf");
+    test_assert_contains(text, "rank 1");
+    g_assert_null(strstr(text, "\n100\n"));
+    g_free(test_cli_ok("activity", "a.data", "--lanes", "0_*", "-o", "b.pdf"));
+    g_autofree char *first = test_pdf_text("b.pdf");
+    test_assert_contains(first, "\n100\n");
+}
+
 static void test_counts_add_up(void) {
     static const LensTaskCount ranks[] = {{1, 0, 5}, {4, 0, -2}, {2, 1, 1}, {3, 1, 7}};
     static const gint32 sums[] = {5, 6, 12, 7};
@@ -251,6 +264,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/activity/ranges", test_ranges);
     g_test_add_func("/activity/profiling-marks", test_profiling_marks);
     g_test_add_func("/activity/ranks-stay-apart", test_ranks_stay_apart);
+    g_test_add_func("/activity/counts-restart-with-each-rank", test_counts_restart_with_each_rank);
     g_test_add_func("/activity/counts-add-up", test_counts_add_up);
     g_test_add_func("/activity/files-as-they-arrive", test_files_as_they_arrive);
     g_test_add_func("/activity/figure", test_figure);

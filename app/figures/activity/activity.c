@@ -62,8 +62,9 @@ static void add_facts(const LensSurvey *survey, LensResult *result) {
                              text);
     }
     double start_s = survey->range_ms.from / 1000, end_s = survey->range_ms.to / 1000;
-    lens_result_add_fact(result, "start_s", _("From"), start_s, "%.6g s", start_s);
-    lens_result_add_fact(result, "end_s", _("To"), end_s, "%.6g s", end_s);
+    int decimals = (int)fmin(fmax(3 - floor(log10(end_s - start_s)), 0), 9);
+    lens_result_add_fact(result, "start_s", _("From"), start_s, "%.*f s", decimals, start_s);
+    lens_result_add_fact(result, "end_s", _("To"), end_s, "%.*f s", decimals, end_s);
 }
 
 static void add_findings(const LensSurvey *survey, LensResult *result) {
