@@ -5,6 +5,7 @@
 #define MAX_BAR_FONTS 7 /* a bar's height, in font sizes */
 #define RARE_COLUMNS 12 /* a state is rare if it is in fewer than one in this many columns */
 #define MIN_SEAM_UNITS 6
+#define NEEDLE_UNITS 1.5
 #define MAX_PIXEL 1e8
 
 static guint find_row(const LensLanes *lanes, double row) {
@@ -246,6 +247,35 @@ static void paint_seam(const Painter *painter, const LensTrack *track, const Len
          lens_rgb_mix(painter->pens[style].rgb, scene->frame->theme->paper, 0.5));
 }
 
+static gboolean is_filled_with(const LensLaneColumns *columns, guint index, guint style,
+                               int width) {
+    const LensStretch *stretch = index < columns->n_stretches ? &columns->stretches[index] : NULL;
+    return stretch && stretch->n_columns >= width &&
+           columns->parts[stretch->first_part].group == style;
+}
+
+/* One pixel of a print or a fine screen is too thin a line for what must be seen. */
+static void widen_needles(const Painter *painter, const LensTrack *track) {
+    const LensLaneScene *scene = painter->scene;
+    const LensLaneColumns *columns = painter->columns;
+    int width = (int)lround(scene->frame->pixels_per_unit * (track->instants ? 0.8 : NEEDLE_UNITS));
+    LensBand band = painter->band;
+    for (guint i = 0; i < columns->n_stretches && width > 1; i++) {
+        const LensStretch *stretch = &columns->stretches[i];
+        for (guint k = 0; k < stretch->n_parts && stretch->n_columns < width; k++) {
+            guint style = columns->parts[stretch->first_part + k].group;
+            const Pen *pen = &painter->pens[style];
+            if (!pen->wins || pen->least < 0 ||
+                pen->n_columns * width * RARE_COLUMNS > (guint)scene->width ||
+                is_filled_with(columns, i - 1, style, width) ||
+                is_filled_with(columns, i + 1, style, width))
+                continue;
+            int left = MAX(MIN(stretch->column - (width - 1) / 2, scene->width - width), 0);
+            fill(painter, left, MIN(width, scene->width), band.top, band.bottom, pen->rgb);
+        }
+    }
+}
+
 static void paint_track(Painter *painter, guint index, GArray *wide) {
     const LensLaneScene *scene = painter->scene;
     const LensTrack *track = &scene->lanes->tracks[index];
@@ -274,6 +304,7 @@ static void paint_track(Painter *painter, guint index, GArray *wide) {
             g_array_append_val(wide, found);
         }
     }
+    widen_needles(painter, track);
 }
 
 void lens_lane_scene_paint(const LensLaneScene *scene, guint first, guint last, guint32 *pixels,

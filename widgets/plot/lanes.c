@@ -152,12 +152,17 @@ static void draw_name(const LensLaneScene *scene, const LensWideInterval *wide, 
         return;
     const char *name = lanes->name(lanes, state);
     LensRgb fill = scene->inks[style].rgb;
-    lens_cairo_set_rgb(cr, lens_rgb_mix(ink_on(fill), fill, lanes->styles[style].minor ? 0.45 : 0));
+    lens_cairo_set_rgb(cr, lens_rgb_mix(ink_on(fill), fill, lanes->styles[style].minor ? 0.3 : 0));
     LensRect box = to_units(scene, wide->column, wide->n_columns, find_room(scene, wide));
-    lens_frame_draw_text(scene->frame, cr,
-                         name ? name
-                              : lens_frame_get_label(scene->frame, lanes->styles[style].series),
-                         box, NAME_SCALE);
+    name = name ? name : lens_frame_get_label(scene->frame, lanes->styles[style].series);
+    if (lens_frame_draw_text(scene->frame, cr, name, box, NAME_SCALE))
+        return;
+    /* Long names tend to share their start, as chol_model_gemm and chol_model_trsm do. */
+    const char *tail = strrchr(name, '_');
+    if (tail && strlen(tail) > 2) {
+        g_autofree char *shorter = g_strconcat("…", tail + 1, NULL);
+        lens_frame_draw_text(scene->frame, cr, shorter, box, NAME_SCALE);
+    }
 }
 
 static void draw_frames(const LensLaneScene *scene, cairo_t *cr) {

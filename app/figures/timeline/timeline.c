@@ -84,16 +84,20 @@ static double selection_ms(const LensTimeline *timeline) {
     return lens_trace_to_ms(timeline->trace, timeline->selection.end - timeline->selection.start);
 }
 
+static const char *explain_percentages(const LensTimeline *timeline) {
+    if (timeline->workers_only)
+        return _("At the right, the share of the time in view that was spent in tasks.");
+    if (timeline->trace->is_starpu)
+        return _("At the right, the share of the time in view that each lane was busy.");
+    return _("At the right, the share of the time in view that each lane spent in a state.");
+}
+
 static void draw(LensTimeline *timeline, const LensTimelineBounds *bounds) {
     g_autofree char *title =
         g_strdup_printf(_("Timeline of %s"), lens_request_get_run(timeline->request, 0)->name);
     timeline->figure = timeline->result->figure = lens_figure_new(title);
     if (timeline->lanes->len > 0)
-        lens_figure_add_note(
-            timeline->figure,
-            timeline->workers_only
-                ? _("At the right, the share of the time in view that was spent in tasks.")
-                : _("At the right, the share of the time in view that each lane was busy."));
+        lens_figure_add_note(timeline->figure, explain_percentages(timeline));
     timeline->x = add_time_axis(timeline);
     /* A few lanes are drawn taller than many, and very many leave room for the panels. */
     guint n_rows = timeline->rows->len;
