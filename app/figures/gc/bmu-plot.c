@@ -7,6 +7,7 @@
 #define LOWEST_MARK 0.1
 #define HIGHEST_MARK 0.88
 
+#define WINDOW_SHADE 0.45
 #define MAX_NOTES 3
 
 typedef struct {
@@ -76,7 +77,10 @@ static void add_worst(const Plot *plot, const LensGcCurves *curves, guint row, g
     gsize n = curves->worst ? curves->worst->len : 0;
     double *x0, *x1, *top;
     LensBoxes boxes = new_marks(plot, n, row + n_rows - 1, &x0, &x1, &top);
+    double *shade = lens_figure_alloc(plot->figure, n);
+    boxes.shade = shade;
     for (gsize i = 0; i < n; i++) {
+        shade[i] = WINDOW_SHADE;
         LensWindow window = g_array_index(curves->worst, LensWindow, i);
         x0[i] = lens_gc_axis_place(plot->time, curves->choice, window.start_us);
         x1[i] = lens_gc_axis_place(plot->time, curves->choice, window.start_us + window.size_us);

@@ -59,7 +59,7 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
         curves->stalled = make_curve(choice, choice->process->stalls, run);
         g_autofree char *total =
             lens_duration_dup(lens_stall_stats(choice->process->stalls, choice->stalls).total_ms);
-        if (!lens_params_has(params, "stalls") && study->request->want == LENS_WANT_TABLE)
+        if (!lens_params_has(params, "stalls") && (study->request->want & (LENS_WANT_TABLE | LENS_WANT_FIGURE)) == LENS_WANT_TABLE)
             lens_problems_add(problems, 0,
                               _("%s: The collector also stalled threads for %s, which these "
                                 "numbers leave out. Count that with --stalls."),
@@ -172,8 +172,9 @@ static void add_worst_table(const Study *study, LensResult *result) {
     }
 }
 
-static void add_bmu_fact(const LensGcCurves *curves, double window_ms, LensResult *result) {
-    const LensGcCurve *curve = &curves->paused;
+static void add_bmu_fact(const Study *study, double window_ms, LensResult *result) {
+    const LensGcCurves *curves = study->curves;
+    const LensGcCurve *curve = get_tabled(study, 0);
     gint64 size_us = to_window_us(window_ms);
     double bmu = lens_stops_get_bmu(curve->stops, curve->points, size_us);
     if (isnan(bmu) || lens_gc_choice_hides_pauses(curves->choice))
@@ -181,7 +182,7 @@ static void add_bmu_fact(const LensGcCurves *curves, double window_ms, LensResul
     g_autofree char *key = g_strdup_printf("bmu:%g", window_ms);
     g_autofree char *window = lens_duration_dup(window_ms);
     g_autofree char *label = g_strdup_printf(_("BMU at %s"), window);
-    if (curves->stalled.stops)
+    if (curves->stalled.stops && curve != &curves->stalled)
         lens_result_add_fact(
             result, key, label, bmu, _("%.3f, or %.3f with stalls"), bmu,
             lens_stops_get_bmu(curves->stalled.stops, curves->stalled.points, size_us));
@@ -258,9 +259,9 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         add_finding(&study, &study.curves[i], result);
     if ((request->want & LENS_WANT_SUMMARY) && study.choices->len == 1) {
         if (has_worst)
-            add_bmu_fact(study.curves, lens_params_get_real(request->params, "worst"), result);
+            add_bmu_fact(&study, lens_params_get_real(request->params, "worst"), result);
         for (int window_ms = 10; !has_worst && window_ms <= 1000; window_ms *= 10)
-            add_bmu_fact(study.curves, window_ms, result);
+            add_bmu_fact(&study, window_ms, result);
     }
     return TRUE;
 }

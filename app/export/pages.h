@@ -1,0 +1,32 @@
+/* Typesetting: blocks that flow down the A4 pages of a PDF. Text may hold any bytes. */
+#pragma once
+
+#include <stdio.h>
+
+#include "figures/result.h"
+
+typedef struct LensPages LensPages;
+
+/* `title` heads the first page and is in every footer. */
+LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle);
+void lens_pages_free(LensPages *pages);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensPages, lens_pages_free)
+
+/* A heading is also a bookmark. It goes on the page of the block that follows it. */
+void lens_pages_add_heading(LensPages *pages, const char *text);
+
+/* Small, grey text. */
+void lens_pages_add_note(LensPages *pages, const char *text);
+
+/* A paragraph, with `mark` in the margin beside it. */
+void lens_pages_add_item(LensPages *pages, const char *mark, const char *text);
+
+/* LensFact, as a grid of tiles. */
+void lens_pages_add_facts(LensPages *pages, const GArray *facts);
+
+void lens_pages_add_figure(LensPages *pages, const LensFigure *figure);
+
+/* The first rows, and as many columns as fit; a note tells of the rest. */
+void lens_pages_add_table(LensPages *pages, const LensTable *table, gsize max_rows);
+
+gboolean lens_pages_finish(LensPages *pages, GError **error);

@@ -1,0 +1,150 @@
+#include "export/report.h"
+
+#include "export/pages.h"
+#include "figures/registry.h"
+
+#define TABLE_ROWS 12
+#define MAX_FINDINGS 12
+#define MAX_WARNINGS 8
+
+typedef struct {
+    LensPages *pages;
+    const GPtrArray *runs;
+    GCancellable *cancellable;
+    GHashTable *said; /* facts and findings that are in the report already */
+} Report;
+
+static gboolean is_news(Report *report, const LensResult *result, const char *label,
+                        const char *text) {
+    const LensRun *run = result->runs->pdata[0];
+    return g_hash_table_add(report->said, g_strjoin("\n", run->name, label, text, NULL));
+}
+
+static void add_facts(Report *report, const LensResult *result) {
+    g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(LensFact));
+    for (guint i = 0; i < result->facts->len; i++) {
+        const LensFact *fact = &g_array_index(result->facts, LensFact, i);
+        if (!isnan(fact->value) && is_news(report, result, fact->key, fact->text))
+            g_array_append_vals(facts, fact, 1);
+    }
+    lens_pages_add_facts(report->pages, facts);
+}
+
+static void add_findings(Report *report, const LensResult *result) {
+    for (guint i = 0; i < MIN(result->findings->len, MAX_FINDINGS); i++) {
+        const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
+        if (!is_news(report, result, finding->kind, finding->text))
+            continue;
+        g_autofree char *mark =
+            isnan(finding->lost_ms) ? g_strdup("•") : lens_duration_dup(finding->lost_ms);
+        lens_pages_add_item(report->pages, mark, finding->text);
+    }
+    if (result->findings->len > MAX_FINDINGS) {
+        g_autofree char *note = g_strdup_printf(_("The first %d of %u findings."), MAX_FINDINGS,
+                                                result->findings->len);
+        lens_pages_add_note(report->pages, note);
+    }
+}
+
+/* A long table that starts with numbers only repeats the points of its figure. */
+static gboolean is_worth_reading(const LensTable *table) {
+    return lens_table_count_rows(table) <= TABLE_ROWS ||
+           lens_table_get_column(table, 0)->type == LENS_COLUMN_TEXT ||
+           (lens_table_count_columns(table) > 3 && lens_table_count_rows(table) <= 64);
+}
+
+static gboolean has_content(const LensResult *result) {
+    return result->findings->len > 0 || result->tables->len == 0 ||
+           lens_table_count_rows(result->tables->pdata[0]) > 0;
+}
+
+/* An analysis that does not apply to these runs has no section. */
+static void add_section(Report *report, const LensAnalysis *analysis, const GPtrArray *runs) {
+    g_autoptr(LensParams) params = lens_analysis_params_new(analysis);
+    LensRequest request = {analysis, runs, .params = params,
+                           .want = LENS_WANT_TABLE | LENS_WANT_FIGURE | LENS_WANT_SUMMARY,
+                           .cancellable = report->cancellable};
+    g_autoptr(LensResult) result = lens_analysis_run(&request, NULL);
+    gboolean is_summary = analysis == &lens_analysis_diagnose;
+    if (!result || !(is_summary || has_content(result)))
+        return;
+
+    const LensRun *run = runs->pdata[0];
+    g_autofree char *heading = report->runs->len > 1 && runs->len == 1
+                                   ? g_strdup_printf("%s: %s", _(analysis->title), run->name)
+                                   : g_strdup(_(analysis->title));
+    lens_pages_add_heading(report->pages, heading);
+    if (is_summary) {
+        add_facts(report, result);
+        add_findings(report, result);
+    }
+    /* The summary of anything but workers borrows its figure from a later section. */
+    if (result->figure && (!is_summary || (lens_run_get_data(run) & LENS_DATA_WORKERS)))
+        lens_pages_add_figure(report->pages, result->figure);
+    if (is_summary)
+        return;
+    add_facts(report, result);
+    add_findings(report, result);
+    if (result->tables->len > 0 && is_worth_reading(result->tables->pdata[0]))
+        lens_pages_add_table(report->pages, result->tables->pdata[0], TABLE_ROWS);
+}
+
+static void add_analysis(Report *report, const LensAnalysis *analysis) {
+    g_autoptr(GPtrArray) runs = g_ptr_array_new();
+    for (guint i = 0; i < report->runs->len; i++) {
+        if (!(lens_run_get_data(report->runs->pdata[i]) & analysis->needs) ||
+            g_cancellable_is_cancelled(report->cancellable))
+            continue;
+        g_ptr_array_add(runs, report->runs->pdata[i]);
+        if (!analysis->many_runs || analysis == &lens_analysis_diagnose) {
+            add_section(report, analysis, runs);
+            g_ptr_array_set_size(runs, 0);
+        }
+    }
+    if (runs->len > 0)
+        add_section(report, analysis, runs);
+}
+
+/* Base names only: a report is meant to be sent. */
+static void add_inputs(Report *report) {
+    lens_pages_add_heading(report->pages, _("Inputs"));
+    for (guint i = 0; i < report->runs->len; i++) {
+        const LensRun *run = report->runs->pdata[i];
+        guint n_shown = MIN(run->sources->len, TABLE_ROWS);
+        for (guint j = 0; j < n_shown; j++) {
+            const LensSource *source = run->sources->pdata[j];
+            g_autofree char *name = lens_source_name_dup(source);
+            g_autofree char *place = run->folder ? g_strdup_printf("%s (%s)", name, run->name) : NULL;
+            g_autofree char *line = g_strdup_printf("%s: %s", place ? place : name,
+                                                    source->contents ? source->contents : "");
+            lens_pages_add_note(report->pages, line);
+            for (guint k = 0; k < MIN(lens_problems_count(source->problems), MAX_WARNINGS); k++) {
+                g_autofree char *warning =
+                    lens_problem_describe(lens_problems_get(source->problems, k), name);
+                lens_pages_add_item(report->pages, _("Warning"), warning);
+            }
+        }
+        if (n_shown < run->sources->len) {
+            g_autofree char *note = g_strdup_printf(_("The first %u of the %u files of %s."), n_shown,
+                                                    run->sources->len, run->name);
+            lens_pages_add_note(report->pages, note);
+        }
+    }
+}
+
+gboolean lens_report_write(const GPtrArray *runs, GCancellable *cancellable, FILE *file,
+                           GError **error) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (guint i = 0; i < runs->len; i++)
+        g_string_append_printf(names, "%s%s", i ? ", " : "", ((LensRun *)runs->pdata[i])->name);
+    g_autoptr(LensPages) pages = lens_pages_new(file, _("Runlens report"), names->str);
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Report report = {pages, runs, cancellable, said};
+    for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {
+        if ((*analysis)->page)
+            add_analysis(&report, *analysis);
+    }
+    add_inputs(&report);
+    return !g_cancellable_set_error_if_cancelled(cancellable, error) &&
+           lens_pages_finish(pages, error);
+}
