@@ -14,6 +14,8 @@
 #define BOTTOM (PAGE_HEIGHT - MARGIN - 8)
 #define POINTS_PER_UNIT 0.75
 
+#define LENS_FONT_FAMILIES "Liberation Sans,Nimbus Sans,Arial,Helvetica,sans-serif"
+
 #define GAP 12.0
 #define HEADING_HEIGHT 52.0
 #define MARK_WIDTH 66.0
@@ -24,6 +26,7 @@
 #define WIDEST_CELL 200.0
 #define WIDEST_HEADER 62.0
 #define FIGURE_SCALE 0.8
+#define LOWEST_FIGURE_SHARE 0.75 /* of its height, that a figure keeps to stay on the page */
 #define FIGURE_PIXELS_PER_UNIT 2.0
 
 typedef struct {
@@ -54,7 +57,7 @@ struct LensPages {
 
 /* Lays `text` out, and returns its height. A `width` of 0 leaves it on one line. */
 static double set_text(LensPages *pages, const char *text, Style style, double width) {
-    PangoFontDescription *font = pango_font_description_from_string("Sans");
+    PangoFontDescription *font = pango_font_description_from_string(LENS_FONT_FAMILIES);
     pango_font_description_set_absolute_size(font, style.size * PANGO_SCALE);
     pango_font_description_set_weight(font, style.bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
     pango_layout_set_font_description(pages->layout, font);
@@ -207,6 +210,9 @@ void lens_pages_add_figure(LensPages *pages, const LensFigure *figure) {
     lens_figure_measure(figure, view, &width, &height, &pixels_per_unit);
     /* Rows need their height whatever the width, so a figure shrinks less than in proportion. */
     height = MIN(height * sqrt(FIGURE_SCALE * WIDTH / width), BOTTOM - MARGIN - HEADING_HEIGHT);
+    double room = BOTTOM - pages->y - (pages->heading ? HEADING_HEIGHT : 0);
+    if (room > LOWEST_FIGURE_SHARE * height)
+        height = MIN(height, floor(room));
     reserve(pages, height);
 
     g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH / FIGURE_SCALE,
@@ -235,12 +241,12 @@ static const char *get_cell(const LensTable *table, gsize row, guint index,
 }
 
 /* 0 for a column that is hidden or empty. */
-static double measure_column(LensPages *pages, const LensTable *table, guint index, gsize n_rows) {
+static double measure_column(LensPages *pages, const LensTable *table, guint index, const guint32 *rows, gsize n_rows) {
     const char *title = lens_table_get_column(table, index)->title;
     double width = 0;
     for (gsize row = 0; title && row < n_rows; row++) {
         char buffer[LENS_NUMBER_SIZE];
-        const char *text = get_cell(table, row, index, buffer);
+        const char *text = get_cell(table, rows[row], index, buffer);
         if (*text)
             width = MAX(width, measure_width(pages, text, cell_style, WIDEST_CELL));
     }
@@ -251,7 +257,7 @@ static double measure_column(LensPages *pages, const LensTable *table, guint ind
 }
 
 static void draw_row(LensPages *pages, const LensTable *table, const double *widths,
-                     const gsize *row, double height) {
+                     const guint32 *row, double height) {
     double x = MARGIN;
     for (guint i = 0; i < lens_table_count_columns(table); x += widths[i++]) {
         const LensColumn *column = lens_table_get_column(table, i);
@@ -269,14 +275,13 @@ static void draw_row(LensPages *pages, const LensTable *table, const double *wid
     pages->y += height;
 }
 
-void lens_pages_add_table(LensPages *pages, const LensTable *table, gsize max_rows) {
-    gsize n_all = lens_table_count_rows(table), n_rows = MIN(n_all, max_rows);
+void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows, gsize n_rows) {
     guint n_columns = lens_table_count_columns(table), n_shown = 0;
     g_autofree double *widths = g_new0(double, n_columns);
     double total = 0, header_height = 0;
     gboolean is_cut = FALSE;
     for (guint i = 0; i < n_columns && !is_cut; i++) {
-        double width = measure_column(pages, table, i, n_rows);
+        double width = measure_column(pages, table, i, rows, n_rows);
         is_cut = total + width > WIDTH;
         total += widths[i] = is_cut ? 0 : width;
         n_shown += widths[i] > 0;
@@ -291,17 +296,12 @@ void lens_pages_add_table(LensPages *pages, const LensTable *table, gsize max_ro
                                                         header_style, widths[i] - 2 * CELL_PADDING));
     }
 
-    reserve(pages, header_height + ROW_HEIGHT * (double)(n_rows + 1));
+    reserve(pages, header_height + ROW_HEIGHT * (double)(n_rows + 2));
     draw_row(pages, table, widths, NULL, header_height);
     fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.8}, pages->theme->ink);
     for (gsize row = 0; row < n_rows; row++) {
-        draw_row(pages, table, widths, &row, ROW_HEIGHT);
+        draw_row(pages, table, widths, &rows[row], ROW_HEIGHT);
         fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.5}, pages->theme->grid);
-    }
-    pages->y += GAP / 2;
-    if (n_rows < n_all) {
-        g_autofree char *note = g_strdup_printf(_("The first %zu of %zu rows."), n_rows, n_all);
-        lens_pages_add_note(pages, note);
     }
     pages->y += GAP / 2;
 }

@@ -26,7 +26,7 @@ void lens_pages_add_facts(LensPages *pages, const GArray *facts);
 
 void lens_pages_add_figure(LensPages *pages, const LensFigure *figure);
 
-/* The first rows, and as many columns as fit; a note tells of the rest. */
-void lens_pages_add_table(LensPages *pages, const LensTable *table, gsize max_rows);
+/* These rows, in as many columns as fit, with room left for a note. */
+void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows, gsize n_rows);
 
 gboolean lens_pages_finish(LensPages *pages, GError **error);

@@ -2,8 +2,9 @@
 
 #include "export/pages.h"
 #include "figures/registry.h"
+#include "model/perfmodel.h"
 
-#define TABLE_ROWS 12
+#define TABLE_ROWS 16
 #define MAX_FINDINGS 12
 #define MAX_WARNINGS 8
 
@@ -14,26 +15,43 @@ typedef struct {
     GHashTable *said; /* facts and findings that are in the report already */
 } Report;
 
-static gboolean is_news(Report *report, const LensResult *result, const char *label,
-                        const char *text) {
-    const LensRun *run = result->runs->pdata[0];
-    return g_hash_table_add(report->said, g_strjoin("\n", run->name, label, text, NULL));
+/* A model's file is named after its host, so such a run goes by what it holds. */
+static gboolean has_only_models(const LensRun *run) {
+    return lens_run_get_data(run) == LENS_DATA_MODELS;
+}
+
+static const char *name_run(const LensRun *run) {
+    if (!has_only_models(run))
+        return run->name;
+    return run->models->len == 1 ? ((const LensPerfModel *)run->models->pdata[0])->symbol
+                                 : _("performance models");
+}
+
+/* An analysis of several runs repeats each one's findings after its name. */
+static gboolean is_news(Report *report, const LensFinding *finding) {
+    const char *text = finding->text;
+    if (finding->subject && g_str_has_prefix(text, finding->subject) &&
+        g_str_has_prefix(text + strlen(finding->subject), ": "))
+        text += strlen(finding->subject) + strlen(": ");
+    return g_hash_table_add(report->said, g_strdup(text));
 }
 
 static void add_facts(Report *report, const LensResult *result) {
+    const LensRun *run = result->runs->pdata[0];
     g_autoptr(GArray) facts = g_array_new(FALSE, FALSE, sizeof(LensFact));
     for (guint i = 0; i < result->facts->len; i++) {
         const LensFact *fact = &g_array_index(result->facts, LensFact, i);
-        if (!isnan(fact->value) && is_news(report, result, fact->key, fact->text))
+        if (!isnan(fact->value) &&
+            g_hash_table_add(report->said, g_strjoin("\n", run->name, fact->key, fact->text, NULL)))
             g_array_append_vals(facts, fact, 1);
     }
     lens_pages_add_facts(report->pages, facts);
 }
 
-static void add_findings(Report *report, const LensResult *result) {
+static void add_findings(Report *report, const LensResult *result, gboolean only_news) {
     for (guint i = 0; i < MIN(result->findings->len, MAX_FINDINGS); i++) {
         const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
-        if (!is_news(report, result, finding->kind, finding->text))
+        if (!is_news(report, finding) && only_news)
             continue;
         g_autofree char *mark =
             isnan(finding->lost_ms) ? g_strdup("•") : lens_duration_dup(finding->lost_ms);
@@ -51,6 +69,23 @@ static gboolean is_worth_reading(const LensTable *table) {
     return lens_table_count_rows(table) <= TABLE_ROWS ||
            lens_table_get_column(table, 0)->type == LENS_COLUMN_TEXT ||
            (lens_table_count_columns(table) > 3 && lens_table_count_rows(table) <= 64);
+}
+
+/* Of a long table, the rows with the largest totals if it has any, and else the first. */
+static void add_table(Report *report, const LensTable *table) {
+    gsize n_all = lens_table_count_rows(table), n_rows = MIN(n_all, TABLE_ROWS);
+    guint totals = MIN(lens_table_find_column(table, "total"), lens_table_find_column(table, "total_ms"));
+    g_autofree guint32 *rows =
+        totals != LENS_NONE ? lens_table_order_new(table, totals, TRUE) : g_new(guint32, n_rows);
+    for (guint32 i = 0; totals == LENS_NONE && i < n_rows; i++)
+        rows[i] = i;
+    lens_pages_add_table(report->pages, table, rows, n_rows);
+    if (n_rows < n_all) {
+        g_autofree char *note = g_strdup_printf(
+            totals != LENS_NONE ? _("The %zu largest totals of %zu.") : _("The first %zu of %zu rows."),
+            n_rows, n_all);
+        lens_pages_add_note(report->pages, note);
+    }
 }
 
 static gboolean has_content(const LensResult *result) {
@@ -71,12 +106,12 @@ static void add_section(Report *report, const LensAnalysis *analysis, const GPtr
 
     const LensRun *run = runs->pdata[0];
     g_autofree char *heading = report->runs->len > 1 && runs->len == 1
-                                   ? g_strdup_printf("%s: %s", _(analysis->title), run->name)
+                                   ? g_strdup_printf("%s: %s", _(analysis->title), name_run(run))
                                    : g_strdup(_(analysis->title));
     lens_pages_add_heading(report->pages, heading);
     if (is_summary) {
         add_facts(report, result);
-        add_findings(report, result);
+        add_findings(report, result, FALSE);
     }
     /* The summary of anything but workers borrows its figure from a later section. */
     if (result->figure && (!is_summary || (lens_run_get_data(run) & LENS_DATA_WORKERS)))
@@ -84,9 +119,9 @@ static void add_section(Report *report, const LensAnalysis *analysis, const GPtr
     if (is_summary)
         return;
     add_facts(report, result);
-    add_findings(report, result);
+    add_findings(report, result, TRUE);
     if (result->tables->len > 0 && is_worth_reading(result->tables->pdata[0]))
-        lens_pages_add_table(report->pages, result->tables->pdata[0], TABLE_ROWS);
+        add_table(report, result->tables->pdata[0]);
 }
 
 static void add_analysis(Report *report, const LensAnalysis *analysis) {
@@ -114,7 +149,9 @@ static void add_inputs(Report *report) {
         for (guint j = 0; j < n_shown; j++) {
             const LensSource *source = run->sources->pdata[j];
             g_autofree char *name = lens_source_name_dup(source);
-            g_autofree char *place = run->folder ? g_strdup_printf("%s (%s)", name, run->name) : NULL;
+            if (g_str_equal(source->format, "perfmodel"))
+                name[strcspn(name, ".")] = '\0';
+            g_autofree char *place = run->folder && !has_only_models(run) ? g_strdup_printf("%s (%s)", name, run->name) : NULL;
             g_autofree char *line = g_strdup_printf("%s: %s", place ? place : name,
                                                     source->contents ? source->contents : "");
             lens_pages_add_note(report->pages, line);
@@ -125,8 +162,7 @@ static void add_inputs(Report *report) {
             }
         }
         if (n_shown < run->sources->len) {
-            g_autofree char *note = g_strdup_printf(_("The first %u of the %u files of %s."), n_shown,
-                                                    run->sources->len, run->name);
+            g_autofree char *note = g_strdup_printf(_("The first %u of the %u files of %s."), n_shown, run->sources->len, name_run(run));
             lens_pages_add_note(report->pages, note);
         }
     }
@@ -136,7 +172,7 @@ gboolean lens_report_write(const GPtrArray *runs, GCancellable *cancellable, FIL
                            GError **error) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < runs->len; i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", ((LensRun *)runs->pdata[i])->name);
+        g_string_append_printf(names, "%s%s", i ? ", " : "", name_run(runs->pdata[i]));
     g_autoptr(LensPages) pages = lens_pages_new(file, _("Runlens report"), names->str);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Report report = {pages, runs, cancellable, said};

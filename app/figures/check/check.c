@@ -130,17 +130,18 @@ static LensTable *add_table(LensResult *result) {
 }
 
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
+    g_autoptr(GString) warnings = g_string_new(NULL);
     g_auto(Check) check = {
         result,
         add_table(result),
-        lens_meter_new(request, lens_request_get_run(request, 0), result->problems),
+        lens_meter_new(request, lens_request_get_run(request, 0), warnings),
         g_ptr_array_new_with_free_func((GDestroyNotify)lens_meter_free),
     };
     if (!read_tolerance(request, &check.tolerance, error))
         return FALSE;
     for (guint i = 0; request->companions && i < request->companions->len; i++)
         g_ptr_array_add(check.baselines,
-                        lens_meter_new(request, request->companions->pdata[i], result->problems));
+                        lens_meter_new(request, request->companions->pdata[i], warnings));
 
     for (LensBound bound = LENS_BOUND_MAX; bound <= LENS_BOUND_MIN; bound++) {
         const char *const *limits =
@@ -150,8 +151,10 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
                 return FALSE;
         }
     }
-    if (check.baselines->len > 0 && !check.used_baseline)
-        return apply_usual_limits(&check, error);
+    if (check.baselines->len > 0 && !check.used_baseline && !apply_usual_limits(&check, error))
+        return FALSE;
+    if (warnings->len > 0)
+        lens_problems_add(result->problems, 0, "%s", warnings->str);
     return lens_table_count_rows(check.table) > 0 ||
            lens_fail(error, LENS_ERROR_USAGE,
                      _("there is nothing to check; give --max, --min or --baseline"));

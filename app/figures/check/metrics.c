@@ -5,7 +5,7 @@
 struct LensMeter {
     const LensRequest *request;
     GPtrArray *runs;
-    LensProblems *problems;
+    GString *warnings;
     GHashTable *results; /* an analysis's name, or a window's metric, to its LensResult */
 };
 
@@ -14,6 +14,7 @@ const LensMetric *lens_metrics(void) {
         {"makespan_ms", &lens_analysis_diagnose, LENS_BOUND_MAX},
         {"efficiency", &lens_analysis_diagnose, LENS_BOUND_MIN},
         {"gflops", &lens_analysis_diagnose, LENS_BOUND_MIN},
+        {"span_ms", &lens_analysis_diagnose, LENS_BOUND_MAX},
         {"work_ms", &lens_analysis_diagnose},
         {"critical_path_ms", &lens_analysis_diagnose},
         {"area_bound_ms", &lens_analysis_diagnose},
@@ -29,7 +30,7 @@ const LensMetric *lens_metrics(void) {
         {"message_bytes", &lens_analysis_messages},
         {"mean_latency_ms", &lens_analysis_messages},
         {"max_latency_ms", &lens_analysis_messages},
-        {"executing_percent", &lens_analysis_activity, LENS_BOUND_MIN},
+        {"executing_percent", &lens_analysis_activity},
         {"sleeping_percent", &lens_analysis_activity},
         {"overhead_percent", &lens_analysis_activity},
         {"max_pause_ms", &lens_analysis_pauses, LENS_BOUND_MAX},
@@ -74,10 +75,10 @@ const LensMetric *lens_metric_find(const char *name, GError **error) {
     return NULL;
 }
 
-LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, LensProblems *problems) {
+LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, GString *warnings) {
     LensMeter *meter = g_new(LensMeter, 1);
     *meter = (LensMeter){
-        request, lens_runs_new(), problems,
+        request, lens_runs_new(), warnings,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)lens_result_unref)};
     g_ptr_array_add(meter->runs, lens_run_ref(run));
     return meter;
@@ -89,18 +90,17 @@ void lens_meter_free(LensMeter *meter) {
     g_free(meter);
 }
 
-static void pass_on_warnings(const LensMeter *meter, const LensResult *result) {
-    for (guint i = 0; i < lens_problems_count(result->problems); i++) {
-        const LensProblem *problem = lens_problems_get(result->problems, i);
-        lens_problems_add_again(meter->problems, problem);
-    }
+static void warn(const LensMeter *meter, const char *text) {
+    if (!strstr(meter->warnings->str, text))
+        g_string_append_printf(meter->warnings, "%s%s", meter->warnings->len ? " " : "", text);
 }
 
 /* A run that the analysis cannot use gives an empty result. */
 static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis, const char *window,
                            GError **error) {
     static const char *const shared[] = {"range", "stream", "stalls"};
-    if (!(lens_run_get_data(meter->runs->pdata[0]) & analysis->needs))
+    LensData needs = analysis == &lens_analysis_diagnose ? LENS_DATA_TRACE : analysis->needs;
+    if (!(lens_run_get_data(meter->runs->pdata[0]) & needs))
         return lens_result_new();
     g_autoptr(LensJump) settings = lens_jump_set(lens_jump_new(NULL), "worst", window);
     for (gsize i = 0; i < G_N_ELEMENTS(shared); i++)
@@ -116,9 +116,10 @@ static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis,
     g_autoptr(GError) failure = NULL;
     LensResult *result = lens_analysis_run(&request, &failure);
     if (result) {
-        pass_on_warnings(meter, result);
+        for (guint i = 0; i < lens_problems_count(result->problems); i++)
+            warn(meter, lens_problems_get(result->problems, i)->message);
     } else if (g_error_matches(failure, LENS_ERROR, LENS_ERROR_INPUT)) {
-        lens_problems_add(meter->problems, 0, "%s", failure->message);
+        warn(meter, failure->message);
         result = lens_result_new();
     } else {
         g_propagate_error(error, g_steal_pointer(&failure));
@@ -148,11 +149,11 @@ static double read_result(const LensMeter *meter, const LensMetric *metric, cons
         g_autofree char *column = g_strndup(metric->key, strlen(metric->key) - 1);
         return read_table(result, column, "state", argument);
     }
-    if (metric->analysis == &lens_analysis_bmu)
-        return result->facts->len > 0 ? g_array_index(result->facts, LensFact, 0).value : NAN;
-    const LensFact *fact = lens_result_find_fact(result, metric->key);
-    if (fact)
-        return fact->value;
+    for (guint i = 0; i < result->facts->len; i++) {
+        const LensFact *fact = &g_array_index(result->facts, LensFact, i);
+        if (*argument ? g_str_has_prefix(fact->key, metric->key) : g_str_equal(fact->key, metric->key))
+            return fact->value;
+    }
 
     /* The table has more than the headlines; but its zeros say nothing if no pause was recorded. */
     if (metric->analysis != &lens_analysis_pauses || !lens_result_find_fact(result, "pause_count"))

@@ -24,9 +24,9 @@ const LensMetric *lens_metric_find(const char *name, GError **error);
 /* Measures one run, with each analysis computed once. */
 typedef struct LensMeter LensMeter;
 
-/* The analyses get those of the request's parameters that they know. Their warnings go to
- * `problems`. */
-LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, LensProblems *problems);
+/* The analyses get those of the request's parameters that they know. Their warnings are added to
+ * `warnings`. */
+LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, GString *warnings);
 void lens_meter_free(LensMeter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensMeter, lens_meter_free)
 

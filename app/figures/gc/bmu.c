@@ -2,6 +2,7 @@
 #include "figures/gc/bmu.h"
 
 #include "figures/gc/events.h"
+#include "figures/gc/pauses.h"
 #include "figures/registry.h"
 
 #define WORST_COUNT 10
@@ -190,6 +191,11 @@ static void add_bmu_fact(const Study *study, double window_ms, LensResult *resul
         lens_result_add_fact(result, key, label, bmu, "%.3f", bmu);
 }
 
+static gboolean is_one_pause(const LensGcChoice *choice, LensWindow window) {
+    const LensPause *pause = find_culprit(choice, window);
+    return pause && pause->duration_us >= window.stopped_us;
+}
+
 /* Tells of the longest window in which the program ran for less than half the time. */
 static void add_finding(const Study *study, const LensGcCurves *curves, LensResult *result) {
     gboolean stalled = curves->stalled.stops != NULL;
@@ -199,6 +205,9 @@ static void add_finding(const Study *study, const LensGcCurves *curves, LensResu
         const LensCurvePoint *point = &g_array_index(points, LensCurvePoint, i);
         if (point->minimum >= 0.5 || point->worst.size_us > logged.end - logged.start)
             continue;
+        /* The whole run is no news beside the totals, and a single pause none beside the longest. */
+        if (i == 0 || point->minimum == 0 || (!stalled && is_one_pause(curves->choice, point->worst)))
+            return;
         LensWindow window = point->worst;
         g_autofree char *size = lens_duration_dup((double)window.size_us / 1e3);
         g_autofree char *start = lens_duration_dup((double)window.start_us / 1e3);
@@ -207,23 +216,30 @@ static void add_finding(const Study *study, const LensGcCurves *curves, LensResu
         lens_jump_set(jump, "stalls", stalled ? "" : NULL);
         lens_jump_set_span(jump, "strip", lens_gc_widen(place_window(study, curves->choice, window)));
         char *text = g_strdup_printf(
-            stalled ? _("For %s from %s on, pauses and stalls left the program only %.0f %% of the "
-                        "time. In any much longer stretch it had at least half.")
-                    : _("For %s from %s on, pauses left the program only %.0f %% of the time. In "
-                        "any much longer stretch it had at least half."),
-            size, start, floor(100 * point->minimum));
-        if (i == 0) {
-            g_free(text);
-            text = g_strdup_printf(
-                stalled ? _("Pauses and stalls left the program less than half of this %s run.")
-                        : _("Pauses left the program less than half of this %s run."),
-                size);
-        }
+            stalled ? _("The longest stretch in which pauses and stalls took over half the time "
+                        "lasts about %s, from %s on.")
+                    : _("The longest stretch in which pauses took over half the time lasts about "
+                        "%s, from %s on."),
+            size, start);
         LensFinding *finding =
             lens_gc_add_finding(result, study->choices, curves->choice, "worst-window", jump, text);
         finding->range = (LensSpan){(double)window.start_us / 1e3,
                                     (double)(window.start_us + window.size_us) / 1e3};
         return;
+    }
+}
+
+static void summarise(const Study *study, LensResult *result) {
+    lens_pauses_summarise(study->choices, result);
+    for (guint i = 0; i < study->choices->len; i++)
+        add_finding(study, &study->curves[i], result);
+    if (study->choices->len > 1)
+        return;
+    if (lens_params_has(study->request->params, "worst")) {
+        add_bmu_fact(study, lens_params_get_real(study->request->params, "worst"), result);
+    } else {
+        add_bmu_fact(study, 100, result);
+        add_bmu_fact(study, 1000, result);
     }
 }
 
@@ -255,14 +271,8 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     add_curve_table(&study, result);
     if (request->want & LENS_WANT_FIGURE)
         result->figure = lens_bmu_figure_new(request, study.choices, study.curves, &study.axis);
-    for (guint i = 0; (request->want & LENS_WANT_SUMMARY) && i < study.choices->len; i++)
-        add_finding(&study, &study.curves[i], result);
-    if ((request->want & LENS_WANT_SUMMARY) && study.choices->len == 1) {
-        if (has_worst)
-            add_bmu_fact(&study, lens_params_get_real(request->params, "worst"), result);
-        for (int window_ms = 10; !has_worst && window_ms <= 1000; window_ms *= 10)
-            add_bmu_fact(&study, window_ms, result);
-    }
+    if (request->want & LENS_WANT_SUMMARY)
+        summarise(&study, result);
     return TRUE;
 }
 

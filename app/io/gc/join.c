@@ -27,13 +27,23 @@ static gboolean are_alike(const LensGcProcess *a, const LensGcProcess *b) {
            (!*a->sender || !*b->sender || g_str_equal(a->sender, b->sender));
 }
 
+/* Whether the first of `later` ends before the last of `earlier` does. */
+static gboolean overlap(const GArray *earlier, const GArray *later, gint64 shift_us) {
+    if (earlier->len == 0 || later->len == 0)
+        return FALSE;
+    const LensPause *last = &g_array_index(earlier, LensPause, earlier->len - 1);
+    const LensPause *first = &g_array_index(later, LensPause, 0);
+    return first->start_us + first->duration_us + shift_us < last->start_us + last->duration_us;
+}
+
 /* The time between the end of `a` and the start of `b`, if `b` is the same process going on. */
 static gint64 measure_cut(const LensGcProcess *a, const LensGcProcess *b) {
     if (a == b || b->saw_start || !are_alike(a, b))
         return NO_SEQUEL;
     gint64 shift_us = b->origin_us - a->origin_us;
     gint64 gap_us = b->first_us + shift_us - a->last_us;
-    if (gap_us < -OVERLAP_US || b->first_us + shift_us <= a->first_us)
+    if (gap_us < -OVERLAP_US || b->first_us + shift_us <= a->first_us ||
+ (!a->is_coarse && overlap(a->pauses, b->pauses, shift_us)))
         return NO_SEQUEL;
     if (a->utc_us != LENS_NO_TIME && b->utc_us != LENS_NO_TIME &&
         ABS(b->utc_us - shift_us - a->utc_us) > DATE_SLACK_US + a->last_us / DRIFT_ONE_IN)

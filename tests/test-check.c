@@ -1,0 +1,134 @@
+/* check and report. */
+#include "tests/support.h"
+
+static const char *sample(const char *name) {
+    g_autofree char *relative = g_strconcat("resources/samples/", name, NULL);
+    return test_source_path(relative);
+}
+
+/* Takes `run`. */
+static TestTable *take_verdicts(TestRun *run, int status) {
+    g_autoptr(TestRun) owned = run;
+    g_assert_cmpint(owned->status, ==, status);
+    return test_table_parse(owned->out);
+}
+
+static void assert_verdict(const TestTable *table, const char *metric, const char *value,
+                           const char *result) {
+    guint row = test_find_row(table, "metric", metric);
+    if (value)
+        g_assert_cmpstr(test_cell(table, row, "value"), ==, value);
+    g_assert_cmpstr(test_cell(table, row, "result"), ==, result);
+}
+
+static void test_limits(void) {
+    const char *log = test_fixture("gc/g1.log");
+    g_autoptr(TestTable) good = take_verdicts(
+        test_cli("check", log, "--max", "max_pause_ms=100", "--max", "stall_ms=0", "--max",
+                 "p50_pause_ms=10", "--min", "bmu:200=0.5"),
+        0);
+    assert_verdict(good, "max_pause_ms", "100", "pass");
+    assert_verdict(good, "stall_ms", "0", "pass");
+    assert_verdict(good, "p50_pause_ms", "10", "pass");
+    assert_verdict(good, "bmu:200", "0.5", "pass");
+
+    g_autoptr(TestTable) bad = take_verdicts(
+        test_cli("check", log, "--max", "max_pause_ms=99.9", "--min", "pause_count=5"), 3);
+    assert_verdict(bad, "max_pause_ms", "100", "fail");
+    assert_verdict(bad, "pause_count", "5", "pass");
+    g_free(test_cli_ok("check", log, "-r", ":500", "--max", "max_pause_ms=21"));
+
+    const char *zgc = test_fixture("gc/zgc-generational.log");
+    g_free(test_cli_ok("check", zgc, "--min", "bmu:50=0.9"));
+    test_table_free(take_verdicts(test_cli("check", zgc, "--min", "bmu:50=0.9", "--stalls"), 3));
+}
+
+static void test_unmeasurable_fails(void) {
+    static const char *const cases[][2] = {
+        {"gc/g1.log", "makespan_ms=1e9"},
+        {"gc/g1.log", "total:GEMM=1e9"},
+        {"gc/g1.log", "bmu:5000=1"},
+        {"gc/shenandoah-plain.log", "stall_ms=1e9"},
+        {"gc/zgc-no-pauses.log", "max_pause_ms=1e9"},
+        {"gc/zgc-no-pauses.log", "bmu:10=1"},
+        {"gc/undecorated.log", "bmu:10=1"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        test_assert_fails(test_cli("check", test_fixture(cases[i][0]), "--max", cases[i][1]), 3,
+                          "cannot be measured");
+}
+
+static void test_wrong_usage(void) {
+    const char *log = test_fixture("gc/g1.log");
+    test_assert_fails(test_cli("check", log), 2, "nothing to check");
+    test_assert_fails(test_cli("check", log, "--max", "speed=1"), 2, "makespan_ms");
+    test_assert_fails(test_cli("check", log, "--max", "stall_ms"), 2, "METRIC=NUMBER");
+    test_assert_fails(test_cli("check", log, "--max", "stall_ms=nan"), 2, "METRIC=NUMBER");
+    test_assert_fails(test_cli("check", log, "--min", "bmu:x=1"), 2, "window size");
+    test_assert_fails(test_cli("check", log, "--tolerance", "5"), 2, "--baseline");
+    test_assert_fails(test_cli("check", log, "--baseline", log, "--tolerance=-5"), 2, "percentage");
+}
+
+static void test_baseline(void) {
+    const char *fast = sample("cholesky-dmdas"), *slow = sample("cholesky-lws");
+    g_free(test_cli_ok("check", fast, "--baseline", fast, "--tolerance", "0"));
+    g_free(test_cli_ok("check", fast, "--baseline", slow));
+    g_autoptr(TestTable) worse =
+        take_verdicts(test_cli("check", slow, "--baseline", fast, "--tolerance", "10%"), 3);
+    assert_verdict(worse, "makespan_ms", NULL, "fail");
+    assert_verdict(worse, "gflops", NULL, "fail");
+    g_assert_cmpfloat_with_epsilon(test_number(worse, 0, "limit"),
+                                   1.1 * test_number(worse, 0, "baseline"), 1e-6);
+
+    g_autoptr(TestTable) chosen =
+        take_verdicts(test_cli("check", slow, "--baseline", fast, "--max", "count:GEMM"), 0);
+    g_assert_cmpuint(chosen->n_rows, ==, 1);
+}
+
+static void test_state_total(void) {
+    const char *run = sample("cholesky-lws");
+    g_autoptr(TestTable) states = test_cli_table("states", run);
+    g_autoptr(TestTable) checked = take_verdicts(test_cli("check", run, "--max", "total:GEMM=1"), 3);
+    g_assert_cmpfloat_with_epsilon(
+        test_number(checked, 0, "value"),
+        test_number(states, test_find_row(states, "state", "GEMM"), "total"), 1e-6);
+}
+
+static void test_report(void) {
+    g_autofree char *out =
+        test_cli_ok("report", sample("cholesky-dmdas"), sample("cholesky-lws"), sample("g1.log"),
+                    sample("faststat.log"), sample("kvsp.log"), sample("models"), "-o", "r.pdf");
+    g_assert_cmpstr(out, ==, "");
+    g_autofree char *text = test_pdf_text("r.pdf");
+    static const char *const in_order[] = {
+        "Runlens report", "Makespan", "Longest pause", "Page 1", "Timeline: cholesky-lws",
+        "States",         "Models",   "Bounded mutator utilization", "Pauses and heap", "Usage",
+        "Compare",        "Inputs",
+    };
+    const char *rest = text;
+    for (gsize i = 0; i < G_N_ELEMENTS(in_order); i++) {
+        test_assert_contains(rest, in_order[i]);
+        rest = i == 1 || i == 2 ? rest : strstr(rest, in_order[i]);
+    }
+    g_assert_null(strstr(text, "resources"));
+    g_assert_null(strstr(text, ".node"));
+}
+
+static void test_report_is_a_pdf(void) {
+    const char *log = test_fixture("gc/g1.log");
+    test_assert_fails(test_cli("report", log), 2, "-o FILE.pdf");
+    test_assert_fails(test_cli("report", log, "-o", "r.png"), 2, "-o FILE.pdf");
+    test_assert_fails(test_cli("report", log, "-o", "missing/r.pdf"), 1, "missing/r.pdf");
+}
+
+int main(int argc, char **argv) {
+    test_init(&argc, &argv);
+    g_test_add_func("/check/limits", test_limits);
+    g_test_add_func("/check/unmeasurable", test_unmeasurable_fails);
+    g_test_add_func("/check/wrong-usage", test_wrong_usage);
+    g_test_add_func("/check/baseline", test_baseline);
+    g_test_add_func("/check/state-total", test_state_total);
+    g_test_add_func("/report/is-a-pdf", test_report_is_a_pdf);
+    g_test_add_func("/report/contents", test_report);
+    return g_test_run();
+}
