@@ -84,7 +84,7 @@ static void test_script_format(void) {
     g_autofree char *curve = test_cli_ok("bmu", test_fixture("gc/g1.log"));
     g_assert_true(g_str_has_prefix(curve, "# window_size_ms, bounded_mutator_utilization\n"
                                           "1000.0, 0.86325\n900.0, 0.8591666666666666\n"));
-    test_assert_contains(curve, "\n98.476, 0.0\n");
+    test_assert_contains(curve, "\n98.474, 0.0\n");
 
     /* All but a microsecond of these runs is paused. */
     test_write("a.log", "[10.000s] GC(0) Pause Full 9999.999ms\n");
@@ -189,7 +189,7 @@ static void test_from_curve_to_cause(void) {
     g_autoptr(LensJump) zoom = lens_table_jump_new(lens_result_find_table(windows, "worst"), 0);
     g_assert_true(lens_params_apply(params, zoom, NULL));
     LensSpan strip = lens_params_get_span(params, "strip");
-    g_assert_cmpfloat((strip.from + strip.to) / 2, ==, 550);
+    g_assert_cmpfloat((strip.from + strip.to) / 2, ==, 540);
 }
 
 int main(int argc, char **argv) {

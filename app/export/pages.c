@@ -5,6 +5,7 @@
 #include <pango/pangocairo.h>
 
 #include "widgets/plot/render.h"
+#include "widgets/plot/text.h"
 
 /* In user units: 96 to the inch. */
 #define PAGE_WIDTH 793.7
@@ -14,7 +15,7 @@
 #define BOTTOM (PAGE_HEIGHT - MARGIN - 8)
 #define POINTS_PER_UNIT 0.75
 
-#define LENS_FONT_FAMILIES "Liberation Sans,Nimbus Sans,Arial,Helvetica,sans-serif"
+#define MAX_TEXT_BYTES 4096
 
 #define GAP 12.0
 #define HEADING_HEIGHT 52.0
@@ -49,6 +50,7 @@ struct LensPages {
     cairo_t *cr;
     PangoLayout *layout;
     const LensTheme *theme;
+    GPtrArray *aliases; /* in pairs: a text, and what is shown for it */
     char *title;
     char *heading; /* waits for its first block */
     int number;
@@ -63,8 +65,10 @@ static double set_text(LensPages *pages, const char *text, Style style, double w
     pango_layout_set_font_description(pages->layout, font);
     pango_font_description_free(font);
 
-    g_autofree char *start = g_strndup(text, 4096);
-    g_autofree char *printable = lens_printable_dup(start);
+    g_autoptr(GString) shown = g_string_new_len(text, (gssize)strnlen(text, MAX_TEXT_BYTES));
+    for (guint i = 0; i < pages->aliases->len; i += 2)
+        g_string_replace(shown, pages->aliases->pdata[i], pages->aliases->pdata[i + 1], 0);
+    g_autofree char *printable = lens_printable_dup(shown->str);
     pango_layout_set_text(pages->layout, printable, -1);
     pango_layout_set_width(pages->layout, width > 0 ? pango_units_from_double(width) : -1);
     pango_layout_set_height(pages->layout, -style.lines);
@@ -138,6 +142,7 @@ LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle) {
     g_autofree char *whole = g_strdup_printf("%s: %s", title, subtitle);
     pages->title = lens_printable_dup(whole);
     pages->theme = lens_theme_get(FALSE);
+    pages->aliases = g_ptr_array_new_with_free_func(g_free);
     pages->number = 1;
     pages->surface = cairo_pdf_surface_create_for_stream(
         write_bytes, file, PAGE_WIDTH * POINTS_PER_UNIT, PAGE_HEIGHT * POINTS_PER_UNIT);
@@ -161,9 +166,15 @@ void lens_pages_free(LensPages *pages) {
     g_object_unref(pages->layout);
     cairo_destroy(pages->cr);
     cairo_surface_destroy(pages->surface);
+    g_ptr_array_unref(pages->aliases);
     g_free(pages->title);
     g_free(pages->heading);
     g_free(pages);
+}
+
+void lens_pages_add_alias(LensPages *pages, const char *text, const char *shown) {
+    g_ptr_array_add(pages->aliases, g_strdup(text));
+    g_ptr_array_add(pages->aliases, g_strdup(shown));
 }
 
 void lens_pages_add_heading(LensPages *pages, const char *text) {

@@ -12,6 +12,9 @@ LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle);
 void lens_pages_free(LensPages *pages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensPages, lens_pages_free)
 
+/* From now on, `shown` stands for `text` everywhere but in figures. */
+void lens_pages_add_alias(LensPages *pages, const char *text, const char *shown);
+
 /* A heading is also a bookmark. It goes on the page of the block that follows it. */
 void lens_pages_add_heading(LensPages *pages, const char *text);
 

@@ -149,8 +149,6 @@ static void add_inputs(Report *report) {
         for (guint j = 0; j < n_shown; j++) {
             const LensSource *source = run->sources->pdata[j];
             g_autofree char *name = lens_source_name_dup(source);
-            if (g_str_equal(source->format, "perfmodel"))
-                name[strcspn(name, ".")] = '\0';
             g_autofree char *place = run->folder && !has_only_models(run) ? g_strdup_printf("%s (%s)", name, run->name) : NULL;
             g_autofree char *line = g_strdup_printf("%s: %s", place ? place : name,
                                                     source->contents ? source->contents : "");
@@ -168,12 +166,22 @@ static void add_inputs(Report *report) {
     }
 }
 
+static void hide_hosts(LensPages *pages, const LensRun *run) {
+    for (guint i = 0; run->models && i < run->models->len; i++) {
+        const LensPerfModel *model = run->models->pdata[i];
+        if (*model->host)
+            lens_pages_add_alias(pages, model->name, model->symbol);
+    }
+}
+
 gboolean lens_report_write(const GPtrArray *runs, GCancellable *cancellable, FILE *file,
                            GError **error) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < runs->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", name_run(runs->pdata[i]));
     g_autoptr(LensPages) pages = lens_pages_new(file, _("Runlens report"), names->str);
+    for (guint i = 0; i < runs->len; i++)
+        hide_hosts(pages, runs->pdata[i]);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Report report = {pages, runs, cancellable, said};
     for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {

@@ -3,15 +3,17 @@
 #define MAX_OFFERS 200
 #define MAX_LISTED_STREAMS 12
 #define FARTHEST_US 1e17
+#define LONGEST_IN_MS_US (100 * (gint64)G_USEC_PER_SEC)
 
 enum {
+    AXIS_AUTO,
     AXIS_MS,
     AXIS_SECONDS,
     AXIS_CLOCK,
 };
 
 const LensChoice lens_gc_axis_choices[] = {
-    {"ms", N_("Milliseconds")}, {"s", N_("Seconds")}, {"clock", N_("Wall clock")}, {0}};
+    {"auto", N_("Automatic")}, {"ms", N_("Milliseconds")}, {"s", N_("Seconds")}, {"clock", N_("Wall clock")}, {0}};
 
 static gint64 to_us(double ms) {
     return (gint64)round(CLAMP(ms * 1e3, 0, FARTHEST_US));
@@ -146,6 +148,8 @@ const char *lens_gc_explain_no_stalls(const LensGcChoice *choice) {
         return NULL;
     switch (choice->process->collector) {
     case LENS_COLLECTOR_SHENANDOAH:
+        if (choice->process->runtime == LENS_RUNTIME_JVM_LEGACY)
+            return _("Shenandoah slows threads by pacing, which is not read from Java 8's logs.");
         return _("Shenandoah slows threads by pacing, which this log's flags could not have "
                  "recorded. Record it with -Xlog:gc*.");
     case LENS_COLLECTOR_Z:
@@ -242,6 +246,12 @@ double lens_gc_axis_place(const LensGcAxis *axis, const LensGcChoice *choice, gi
 gboolean lens_gc_axis_init(LensGcAxis *axis, const LensRequest *request, const GArray *choices,
                            const char *range_name, GError **error) {
     guint unit = lens_params_get_choice(request->params, "axis");
+    for (guint i = 0; unit == AXIS_AUTO && i < choices->len; i++) {
+        if (lens_gc_choice_at(choices, i)->process->last_us > LONGEST_IN_MS_US)
+            unit = AXIS_SECONDS;
+    }
+    if (unit == AXIS_AUTO)
+        unit = AXIS_MS;
     *axis = (LensGcAxis){
         .spec = {_("Time"), unit == AXIS_MS ? "ms" : "s", .range_name = range_name,
                  .extent = {INFINITY, -INFINITY}},

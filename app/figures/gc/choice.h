@@ -22,7 +22,7 @@
 #define LENS_GC_AXIS_PARAM                                                                         \
     {                                                                                              \
         "axis", 0, LENS_PARAM_CHOICE, N_("Time axis"),                                             \
-            N_("Time in ms, in seconds, or by the wall clock if the log has dates"), "UNIT", "ms", \
+            N_("The time axis: auto, ms, s, or clock if the log has dates"), "UNIT", "auto", \
             lens_gc_axis_choices                                                                   \
     }
 

@@ -4,8 +4,7 @@
 #define EPOCH_MS_DIGITS 12 /* an uptime with as many would be three years */
 
 static gboolean is_level_or_tags(LensText word) {
-    return lens_text_is(word, "info") || lens_text_is(word, "debug") ||
-           lens_text_is(word, "trace") || lens_text_is(word, "gc") ||
+    return lens_text_is(word, "info") || lens_text_is(word, "gc") ||
            lens_scan_starts(word, "gc,") || lens_scan_starts(word, "safepoint");
 }
 
@@ -24,7 +23,8 @@ static void note_decorator(LensDecorators *found, LensText word) {
     gint64 id;
     LensText rest = word;
     if (!lens_scan_at_digit(word)) {
-        found->is_certain = found->is_certain || is_level_or_tags(word);
+        found->is_detail |= lens_text_is(word, "debug") || lens_text_is(word, "trace");
+        found->is_certain = found->is_certain || found->is_detail || is_level_or_tags(word);
     } else if (word.length > 19 && word.data[4] == '-' && word.data[10] == 'T') {
         if (found->date.length == 0)
             found->date = word;
@@ -61,23 +61,24 @@ static gboolean take_run(LensText *rest, LensDecorators *found) {
 }
 
 gboolean lens_decorators_find(LensText line, LensDecorators *decorators) {
-    gboolean has_date = FALSE;
+    gboolean has_any = FALSE;
     const char *start;
     for (LensText rest = line; (start = lens_scan_find(rest, "["));) {
         LensDecorators found = {.prefix = lens_scan_between(line.data, start)};
         rest = lens_scan_from(rest, start);
         if (!take_run(&rest, &found))
             continue;
-        /* A lone date may be a wrapper's, with the JVM's own decorators still to come. */
-        if (found.is_certain || found.date.length > 0 || found.epoch.length > 0) {
+        /* A lone date or level may be a wrapper's, with the JVM's own decorators still to come. */
+        gboolean has_time = found.uptime.length + found.date.length + found.epoch.length > 0;
+        if (found.is_certain || has_time) {
             found.message = rest;
             *decorators = found;
-            has_date = TRUE;
-            if (found.is_certain && !lens_scan_starts(rest, "["))
+            has_any = TRUE;
+            if (found.is_certain && has_time && !lens_scan_starts(rest, "["))
                 break;
         }
     }
-    return has_date;
+    return has_any;
 }
 
 LensGcStamp lens_decorators_get_stamp(const LensDecorators *decorators) {

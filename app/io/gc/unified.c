@@ -181,8 +181,9 @@ static LensLineKind read_collection(Line *line, LensText text, gint64 id) {
     LensText phase = text;
     if (phase.length > 3 && phase.data[1] == ':' && phase.data[2] == ' ')
         lens_scan_advance(&phase, strlen("Y: "));
+    /* ZGC's details name the parts of a pause as if they were pauses. */
     if (lens_scan_starts(phase, "Pause "))
-        return read_pause(line, text, id);
+        return line->decorators.is_detail ? LENS_LINE_KNOWN : read_pause(line, text, id);
 
     gboolean is_minor = lens_scan_take(&text, "Minor Collection ");
     if (is_minor || lens_scan_take(&text, "Major Collection ") ||
@@ -270,10 +271,14 @@ static void read_pacing(Line *line, LensText text) {
 }
 
 static void read_start(Line *line, LensText name) {
-    LensCollector collector = lens_jvm_find_collector(name);
-    if ((collector == LENS_COLLECTOR_UNKNOWN && !lens_scan_starts(name, "Epsilon")) ||
-        !(line->decorators.is_certain || name.length <= strlen("The Z Garbage Collector")))
+    static const char *const names[] = {"Serial", "Parallel", "Concurrent Mark Sweep", "G1",
+        "Shenandoah", "The Z Garbage Collector", "Epsilon", "Epsilon GC"};
+    gboolean is_known = FALSE;
+    for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
+        is_known |= lens_text_is(name, names[i]);
+    if (!is_known)
         return;
+    LensCollector collector = lens_jvm_find_collector(name);
     line->names_collector = TRUE;
     LensGcProcess *process = locate(line, -1);
     process->collector = collector;
