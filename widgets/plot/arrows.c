@@ -3,9 +3,9 @@
 #include "widgets/plot/text.h"
 
 #define BLOCK_ARROWS 256
-#define MAX_EXAMINED 8192
-#define MAX_DRAWN 400
-#define MAX_INK_WIDTHS 20 /* the summed length of what is drawn, in panel widths */
+#define MAX_EXAMINED 4096
+#define MAX_DRAWN 300
+#define MAX_INK_WIDTHS 14 /* the summed length of what is drawn, in panel widths */
 #define HIT_UNITS 1.4
 
 typedef struct {
