@@ -3,6 +3,8 @@
 #include "figures/state-series.h"
 #include "figures/states/states.h"
 
+#define VISIBLE_SHARE 0.001
+
 typedef struct {
     const LensStateEntry *entry; /* NULL for the rest of a stack */
     guint32 series;
@@ -20,7 +22,7 @@ typedef struct {
     GPtrArray *series;
     GHashTable *series_by_name;
     GArray *bars;
- const LensLaneFilter *lanes;
+    const LensLaneFilter *lanes;
 } Chart;
 
 static const LensStateKey *key_at(const Chart *chart, guint32 index) {
@@ -33,18 +35,44 @@ static gint compare_totals(gconstpointer a, gconstpointer b, gpointer chart) {
     return (left < right) - (left > right);
 }
 
+static LensStateClass class_of(const Chart *chart, guint32 key) {
+    const LensStateEntry *entry = lens_states_entry(chart->states, key_at(chart, key)->first_entry);
+    return lens_trace_state(lens_states_trace(chart->states, entry->run), entry->state)->class;
+}
+
+/* Unless the user asks for them, the runtime's states that would have no visible bar get no row. */
+static void drop_invisible_keys(Chart *chart) {
+    const LensParams *params = chart->states->request->params;
+    if (lens_params_has(params, "top") || lens_params_has(params, "log") ||
+        lens_params_has(params, "names") || lens_params_has(params, "total-range"))
+        return;
+    guint32 *shown = (guint32 *)chart->shown->data;
+    guint kept = 0;
+    for (guint i = 0; i < chart->shown->len; i++)
+        if (class_of(chart, shown[i]) <= LENS_CLASS_TASK ||
+            key_at(chart, shown[i])->total >= key_at(chart, shown[0])->total * VISIBLE_SHARE)
+            shown[kept++] = shown[i];
+    g_array_set_size(chart->shown, kept);
+}
+
 static void choose_keys(Chart *chart) {
     for (guint32 i = 0; i < chart->keys->len; i++)
-        if (chart->states->by != LENS_BY_NOTHING || lens_lane_filter_keeps(chart->lanes, key_at(chart, i)->name))
+        if (chart->states->by != LENS_BY_NOTHING ||
+            lens_lane_filter_keeps(chart->lanes, key_at(chart, i)->name))
             g_array_append_val(chart->shown, i);
     g_array_sort_with_data(chart->shown, compare_totals, chart);
+    const guint n_all = chart->shown->len;
+    drop_invisible_keys(chart);
     gint64 top = lens_params_get_int(chart->states->request->params, "top");
-    if (chart->shown->len <= top)
+    g_array_set_size(chart->shown, MIN(top, chart->shown->len));
+    if (chart->shown->len == n_all)
         return;
-    g_autofree char *note = g_strdup_printf(_("The %u longest of %u states"), (guint)top,
-                                            chart->shown->len);
-    lens_figure_add_note(chart->figure, note);
-    g_array_set_size(chart->shown, top);
+    const guint n_left = n_all - chart->shown->len;
+    g_autofree char *note = g_strdup_printf(
+        ngettext("%u shorter state is not shown", "%u shorter states are not shown", n_left),
+        n_left);
+    if (chart->states->by == LENS_BY_NOTHING)
+        lens_figure_add_note(chart->figure, note);
 }
 
 static guint32 add_series(Chart *chart, const LensSeriesSpec *spec) {
@@ -79,10 +107,9 @@ static GPtrArray *list_types(const Chart *chart) {
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (int tasks_only = TRUE; tasks_only >= FALSE; tasks_only--) {
         for (guint i = 0; i < chart->shown->len; i++) {
-            const LensStateKey *key = key_at(chart, g_array_index(chart->shown, guint32, i));
-            const LensStateEntry *entry = lens_states_entry(chart->states, key->first_entry);
-            const LensTrace *trace = lens_states_trace(chart->states, entry->run);
-            if ((!tasks_only || lens_trace_state(trace, entry->state)->class == LENS_CLASS_TASK) &&
+            const guint32 index = g_array_index(chart->shown, guint32, i);
+            const LensStateKey *key = key_at(chart, index);
+            if ((!tasks_only || class_of(chart, index) == LENS_CLASS_TASK) &&
                 g_hash_table_add(listed, (char *)key->type))
                 g_ptr_array_add(types, (char *)key->type);
         }
@@ -104,8 +131,12 @@ static void lay_out_bars(Chart *chart) {
         add_row(chart, types->pdata[t], 0);
         for (guint i = 0; i < chart->shown->len; i++) {
             guint32 key = g_array_index(chart->shown, guint32, i);
-            if (strcmp(key_at(chart, key)->type, types->pdata[t]) == 0)
-                row_of_key[key] = add_row(chart, key_at(chart, key)->name, 1);
+            if (strcmp(key_at(chart, key)->type, types->pdata[t]) != 0)
+                continue;
+            row_of_key[key] = add_row(chart, key_at(chart, key)->name, 1);
+            if (n_runs == 1)
+                state_series(chart,
+                             lens_states_entry(chart->states, key_at(chart, key)->first_entry));
         }
     }
     for (guint i = 0; i < chart->states->entries->len; i++) {
@@ -138,7 +169,14 @@ static gint compare_segments(gconstpointer a, gconstpointer b) {
     return (left->key_place > right->key_place) - (left->key_place < right->key_place);
 }
 
+static gint compare_classes(gconstpointer a, gconstpointer b, gpointer chart) {
+    return (int)class_of(chart, *(const guint32 *)a) - (int)class_of(chart, *(const guint32 *)b);
+}
+
+/* In a stack the tasks come first and idle time last, so that the busy parts line up. */
 static GArray *list_segments(Chart *chart) {
+    g_autoptr(GPtrArray) types = list_types(chart);
+    g_array_sort_with_data(chart->shown, compare_classes, chart);
     g_autofree guint32 *key_places = g_new(guint32, chart->keys->len + 1);
     memset(key_places, 0xff, chart->keys->len * sizeof *key_places);
     for (guint32 i = 0; i < chart->shown->len; i++) {
@@ -146,7 +184,6 @@ static GArray *list_segments(Chart *chart) {
         key_places[key] = i;
         state_series(chart, lens_states_entry(chart->states, key_at(chart, key)->first_entry));
     }
-    g_autoptr(GPtrArray) types = list_types(chart);
     GArray *segments = g_array_new(FALSE, FALSE, sizeof(Segment));
     for (guint i = 0; i < chart->states->entries->len; i++) {
         Segment segment = {lens_states_entry(chart->states, i), 0,
@@ -186,7 +223,8 @@ static void lay_out_stacks(Chart *chart) {
             add_group_row(chart, entry);
             x = 0;
         }
-        Bar bar = {NULL, 0, x, x + length_of(chart, entry), chart->n_rows - 0.9, chart->n_rows - 0.1};
+        Bar bar = {
+            NULL, 0, x, x + length_of(chart, entry), chart->n_rows - 0.9, chart->n_rows - 0.1};
         x = bar.x1;
         if (segment->key_place != LENS_NONE) {
             bar.entry = entry;
@@ -196,9 +234,9 @@ static void lay_out_stacks(Chart *chart) {
             continue;
         } else {
             if (rest == LENS_NONE)
-                rest = add_series(chart, &(LensSeriesSpec){_("Other states"),
-                                                           .glyph = LENS_GLYPH_FILL,
-                                                           .color = LENS_COLOR_GREY});
+                rest =
+                    add_series(chart, &(LensSeriesSpec){_("Other states"), .glyph = LENS_GLYPH_FILL,
+                                                        .color = LENS_COLOR_GREY});
             bar.series = rest;
         }
         g_array_append_val(chart->bars, bar);
@@ -274,9 +312,10 @@ LensSeries **lens_states_add_bars(const LensStates *states, LensFigure *figure, 
     g_autoptr(GPtrArray) series = g_ptr_array_new();
     g_autoptr(GHashTable) series_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(LensLaneFilter) lanes = lens_lane_filter_new(states->request->params);
-LensAxis *rows = lens_figure_add_axis(
+    LensAxis *rows = lens_figure_add_axis(
         figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS, .range_name = "y-range"});
-    Chart chart = {states, figure, rows, 0, keys, key_of_entry, shown, series, series_by_name, bars, lanes};
+    Chart chart = {states, figure, rows,           0,    keys, key_of_entry,
+                   shown,  series, series_by_name, bars, lanes};
 
     choose_keys(&chart);
     if (states->by == LENS_BY_NOTHING)

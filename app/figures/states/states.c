@@ -336,7 +336,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
             lens_problems_add(result->problems, 0, _("no state or type is named “%s”"), chosen);
         lens_states_add_histogram(&states, chosen,
                                   lens_result_add_table(result, "histogram", _("Histogram")),
-                                  result->figure, run_series, CLAMP(10.0 / MAX(n_rows, 1), 0.4, 2));
+                                  result->figure, run_series, CLAMP(10.0 / MAX(n_rows, 1), 0.5, 2));
         lens_result_add_button(result, "close-histogram", _("Close the histogram"),
                                lens_jump_set(lens_jump_new(NULL), "histogram", NULL));
     }

@@ -48,7 +48,7 @@ GArray *lens_states_match(const LensStates *states, guint32 *key_of_entry);
 void lens_states_add_columns(const LensStates *states, LensTable *table);
 void lens_states_add_row(const LensStates *states, LensTable *table, const LensStateEntry *entry);
 
-/* Where the runs are told apart by colour, their series; otherwise NULL for each. */
+/* Returns an array to free, with each run's series if colours tell the runs apart, else NULLs. */
 LensSeries **lens_states_add_bars(const LensStates *states, LensFigure *figure, guint *n_rows);
 
 /* Fills `table`, and adds a panel of that weight unless `figure` is NULL. */

@@ -11,7 +11,6 @@ void lens_paje_actions_init(LensPajeActions *actions, LensInput *input) {
     lens_draft_init(&actions->draft, input);
     lens_paje_types_init(&actions->types, &actions->draft);
     lens_changes_init(&actions->changes, &actions->draft);
-    lens_paje_links_init(&actions->links);
 }
 
 void lens_paje_actions_clear(LensPajeActions *actions) {
@@ -132,8 +131,8 @@ void lens_paje_actions_add_event(LensPajeActions *actions, guint32 container, gu
     LensEvent added = {time, container, declared->name};
     /* StarPU's numbers are jobs and addresses, which are not worth looking up. */
     if (trace->is_starpu && !declared->has_values && value.length > 0 &&
-        g_ascii_isdigit(value.data[0]) && trace->events->len < LENS_MAX_NAMES / 2)
-        added.value = lens_names_append(trace->names, value);
+        g_ascii_isdigit(value.data[0]))
+        added.value = lens_draft_append(&actions->draft, value);
     else
         added.value = lens_paje_types_value_name(&actions->types, type, value);
     g_array_append_val(trace->events, added);
@@ -156,10 +155,9 @@ static void add_link_end(LensPajeActions *actions, const LensPajeEvent *event,
     half.container = use_container(actions, FIELD(CONTAINER), time);
     half.from = half.to = use_container(actions, FIELD(ENDPOINT), time);
     half.value = lens_paje_types_value_name(&actions->types, type, FIELD(VALUE));
-    half.key = lens_draft_intern(&actions->draft, FIELD(KEY));
     if (!FIELD(SIZE).length || !lens_parse_fixed(FIELD(SIZE), 0, &half.bytes) || half.bytes < 0)
         half.bytes = -1;
-    lens_paje_links_add(&actions->links, &actions->draft, &half);
+    lens_paje_links_add(&actions->links, &actions->draft, &half, FIELD(KEY));
 }
 
 gboolean lens_paje_actions_apply(LensPajeActions *actions, const LensPajeEvent *event,

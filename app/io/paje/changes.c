@@ -147,6 +147,25 @@ void lens_changes_add_state(LensChanges *changes, guint32 lane, LensTime time, L
     history->journal[history->count++] = kind;
 }
 
+void lens_changes_prefetch(const LensChanges *changes, guint32 lane, guint stage) {
+    if (lane >= changes->histories->len)
+        return;
+    const LensLane *target = lens_trace_lane(changes->draft->trace, lane);
+    const History *history = &g_array_index(changes->histories, History, lane);
+    if (stage == 0) {
+        __builtin_prefetch(target);
+        __builtin_prefetch(history);
+    } else if (stage == 1) {
+        __builtin_prefetch(target->levels);
+        __builtin_prefetch(lens_trace_container(changes->draft->trace, target->container));
+    } else if (target->levels->count > 0) {
+        __builtin_prefetch(&target->levels->start[target->levels->count]);
+        __builtin_prefetch(&target->levels->end[target->levels->count]);
+        __builtin_prefetch(&target->levels->state[target->levels->count]);
+        __builtin_prefetch(&history->journal[history->count]);
+    }
+}
+
 void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime time, double value,
                             gboolean is_delta) {
     GArray *variables = changes->draft->trace->variables;

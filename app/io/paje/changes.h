@@ -30,6 +30,10 @@ void lens_changes_add_state(LensChanges *changes, guint32 lane, LensTime time, L
 void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime time, double value,
                             gboolean is_delta);
 
+/* With thousands of lanes, each change waits for memory three times in a row. Called with stage 0,
+ * then 1, then 2 for changes that are about to come, this has it fetched meanwhile. */
+void lens_changes_prefetch(const LensChanges *changes, guint32 lane, guint stage);
+
 /* Divides the times of the changes that wait, as lens_trace_coarsen does with the others. */
 void lens_changes_coarsen(LensChanges *changes);
 

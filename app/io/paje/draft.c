@@ -50,9 +50,15 @@ gboolean lens_draft_make_room(LensDraft *draft, double time) {
 
 guint32 lens_draft_intern(LensDraft *draft, LensText text) {
     guint32 name = lens_names_intern(draft->trace->names, text);
-    if (G_UNLIKELY(name > LENS_MAX_NAMES))
+    if (G_UNLIKELY(name > LENS_MAX_NAMES + draft->n_appended))
         lens_draft_refuse(draft, _("the number of distinct names"), LENS_MAX_NAMES);
     return name;
+}
+
+guint32 lens_draft_append(LensDraft *draft, LensText text) {
+    if (G_UNLIKELY(++draft->n_appended > G_MAXINT32))
+        lens_draft_refuse(draft, _("the number of links and events"), G_MAXINT32);
+    return lens_names_append(draft->trace->names, text);
 }
 
 gboolean lens_draft_is_cut_word(const LensDraft *draft, LensText word) {

@@ -23,6 +23,7 @@ typedef struct {
     GError *error;   /* once set, reading stops */
     GArray *origins; /* LensOrigin, by container */
     gboolean parents_changed;
+    guint32 n_appended; /* names */
     LensIdMap by_alias, by_name, lanes, variables, states;
 } LensDraft;
 
@@ -48,6 +49,9 @@ static inline guint32 lens_draft_claim(LensIdMap *map, gint64 id, guint32 fresh)
 }
 
 guint32 lens_draft_intern(LensDraft *draft, LensText text);
+
+/* A name that is never looked up, such as a link's key. It does not count as a distinct one. */
+guint32 lens_draft_append(LensDraft *draft, LensText text);
 
 /* Whether a word that ends a file seems cut short: it is unknown, and begins a known one. */
 gboolean lens_draft_is_cut_word(const LensDraft *draft, LensText word);

@@ -1,13 +1,56 @@
 #include "io/paje/links.h"
 
-void lens_paje_links_init(LensPajeLinks *links) {
-    *links = (LensPajeLinks){.lines = g_array_new(FALSE, FALSE, sizeof(gint64))};
-}
+typedef struct LensOpenLink {
+    guint32 hash, link;
+    gint64 line; /* of its first end; 0 in a free slot */
+} Open;
 
 void lens_paje_links_clear(LensPajeLinks *links) {
-    lens_id_map_clear(&links->scopes);
-    lens_id_map_clear(&links->by_key);
-    g_array_unref(links->lines);
+    g_free(links->open);
+}
+
+static guint32 hash_key(const LensLink *half, LensText key) {
+    guint64 hash = (guint64)lens_id_pair(half->container, half->type);
+    for (gsize i = 0; i < key.length; i++)
+        hash = (hash + (guchar)key.data[i]) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    return (hash ^ hash >> 32) * G_GUINT64_CONSTANT(0xd6e8feb86659fd93) >> 32;
+}
+
+static Open *slot_at(const LensPajeLinks *links, gsize place) {
+    return &links->open[place & (links->capacity - 1)];
+}
+
+static void insert(LensPajeLinks *links, Open open) {
+    gsize place = open.hash;
+    while (slot_at(links, place)->line != 0)
+        place++;
+    *slot_at(links, place) = open;
+}
+
+static void grow(LensPajeLinks *links) {
+    const LensPajeLinks old = *links;
+    links->capacity = MAX(2 * old.capacity, 256);
+    links->open = g_new0(Open, links->capacity);
+    for (gsize i = 0; i < old.capacity; i++)
+        if (old.open[i].line != 0)
+            insert(links, old.open[i]);
+    g_free(old.open);
+}
+
+/* Frees a slot, and files again those after it, whose way it may have been on. */
+static void remove_at(LensPajeLinks *links, gsize place) {
+    links->count--;
+    slot_at(links, place)->line = 0;
+    while (slot_at(links, ++place)->line != 0) {
+        const Open moved = *slot_at(links, place);
+        slot_at(links, place)->line = 0;
+        insert(links, moved);
+    }
+}
+
+static void warn_of_one_end(LensDraft *draft, const Open *open) {
+    lens_input_warn(draft->input, open->line, _("dropped the link “%s”, which has only one end"),
+                    lens_trace_name(draft->trace, lens_trace_link(draft->trace, open->link)->key));
 }
 
 static gboolean complete(LensLink *link, const LensLink *half) {
@@ -26,28 +69,42 @@ static gboolean complete(LensLink *link, const LensLink *half) {
     return TRUE;
 }
 
-void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink *half) {
+void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink *half,
+                         LensText key) {
     GArray *all = draft->trace->links;
-    guint32 scope = lens_draft_claim(&links->scopes, lens_id_pair(half->container, half->type), links->scopes.count);
-    guint32 index = lens_id_map_get(&links->by_key, lens_id_pair(scope, half->key));
-    if (index != LENS_NONE && complete(&g_array_index(all, LensLink, index), half))
-        return;
-    lens_id_map_set(&links->by_key, lens_id_pair(scope, half->key), all->len);
+    const guint32 hash = hash_key(half, key);
+    if (2 * links->count >= links->capacity)
+        grow(links);
+    for (gsize place = hash; slot_at(links, place)->line != 0; place++) {
+        const Open *open = slot_at(links, place);
+        LensLink *link = &g_array_index(all, LensLink, open->link);
+        if (open->hash != hash || link->container != half->container || link->type != half->type ||
+            !lens_text_is(key, lens_trace_name(draft->trace, link->key)))
+            continue;
+        const gboolean is_whole = complete(link, half);
+        if (!is_whole)
+            warn_of_one_end(draft, open);
+        remove_at(links, place);
+        if (is_whole)
+            return;
+        break;
+    }
+    links->count++;
+    insert(links, (Open){hash, all->len, draft->line});
     g_array_append_val(all, *half);
-    g_array_append_val(links->lines, draft->line);
+    g_array_index(all, LensLink, all->len - 1).key = lens_draft_append(draft, key);
 }
 
 void lens_paje_links_finish(const LensPajeLinks *links, LensDraft *draft) {
+    for (gsize i = 0; i < links->capacity; i++)
+        if (links->open[i].line != 0)
+            warn_of_one_end(draft, &links->open[i]);
     GArray *all = draft->trace->links;
     guint kept = 0;
     for (guint i = 0; i < all->len; i++) {
         const LensLink link = g_array_index(all, LensLink, i);
         if (link.start != LENS_NO_TIME && link.end != LENS_NO_TIME)
             g_array_index(all, LensLink, kept++) = link;
-        else
-            lens_input_warn(draft->input, g_array_index(links->lines, gint64, i),
-                            _("dropped the link “%s”, which has only one end"),
-                            lens_trace_name(draft->trace, link.key));
     }
     g_array_set_size(all, kept);
 }

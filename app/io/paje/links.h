@@ -1,18 +1,20 @@
-/* Pairing the two ends of each link, whichever comes first. */
+/* Pairing the two ends of each link, whichever comes first. Only the links that wait for an end are
+ * indexed, so the index is small and in the cache however many links a trace has. */
 #pragma once
 
 #include "io/paje/draft.h"
 
+/* It starts zeroed. */
 typedef struct {
-    LensIdMap scopes, by_key;
-    GArray *lines; /* gint64, by link: where its first end is */
+    struct LensOpenLink *open;
+    gsize count, capacity;
 } LensPajeLinks;
 
-void lens_paje_links_init(LensPajeLinks *links);
 void lens_paje_links_clear(LensPajeLinks *links);
 
-/* `half` has LENS_NO_TIME for the end that it lacks. */
-void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink *half);
+/* `half` has LENS_NO_TIME for the end that it lacks, and no key yet. */
+void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink *half,
+                         LensText key);
 
 /* Drops the links that have one end, with a warning. */
 void lens_paje_links_finish(const LensPajeLinks *links, LensDraft *draft);

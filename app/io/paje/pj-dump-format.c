@@ -160,7 +160,7 @@ static gboolean add_row(Reader *reader, const LensDumpRow *row) {
         LensLink link = {times[0], times[1], -1, container, .type = type, .value = value};
         link.from = use_container(reader, CELL(FROM), times[0]);
         link.to = use_container(reader, CELL(TO), times[0]);
-        link.key = lens_draft_intern(draft, CELL(KEY));
+        link.key = lens_draft_append(draft, CELL(KEY));
         g_array_append_val(draft->trace->links, link);
     } else {
         guint32 index =

@@ -4,6 +4,10 @@
 #include "io/paje/actions.h"
 #include "io/paje/starpu.h"
 
+/* Past this many lanes, their ends no longer stay in the cache, and are fetched ahead. */
+#define CACHED_LANES 512
+#define PREFETCH_LINES 4
+
 struct LensPajeReader {
     LensPajeActions actions;
     LensPajeHeader header;
@@ -189,6 +193,18 @@ static inline void apply_phrase(LensPajeReader *reader, const LensScan *scan,
                                  phrase->state, line->time, &operand->number);
 }
 
+static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize index) {
+    const LensScannedLine *line = &scan->lines[index];
+    if (index + 4 * PREFETCH_LINES >= scan->n_lines)
+        return;
+    __builtin_prefetch(&scan->phrases[line[4 * PREFETCH_LINES].phrase].epoch);
+    for (guint stage = 0; stage < 3; stage++) {
+        const guint32 phrase = line[(3 - stage) * PREFETCH_LINES].phrase;
+        if (phrase != 0)
+            lens_changes_prefetch(&reader->actions.changes, scan->phrases[phrase].target, stage);
+    }
+}
+
 gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
                                 gboolean unterminated) {
     LensPajeActions *actions = &reader->actions;
@@ -199,10 +215,13 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
     if (unterminated && scan->n_lines > 0)
         scan->lines[scan->n_lines - 1].phrase = 0;
 
+    const gboolean is_wide = actions->draft.trace->lanes->len > CACHED_LANES;
     gboolean scan_holds = is_current(reader, grammar);
     for (gsize i = 0; i < scan->n_lines && !actions->draft.error; i++) {
         const LensScannedLine *line = &scan->lines[i];
         actions->draft.line++;
+        if (G_UNLIKELY(is_wide))
+            prefetch(reader, scan, i);
         if (G_LIKELY(line->phrase && scan_holds)) {
             LensPhrase *phrase = &scan->phrases[line->phrase];
             if (G_UNLIKELY(phrase->epoch != actions->epoch))
