@@ -295,6 +295,29 @@ static void test_killed(void) {
     test_assert_contains(run->err, "whose end was not recorded");
 }
 
+/* Large enough for other threads to read ahead and to fill the lanes. */
+static void test_threads(void) {
+    TestFxt fxt = start_run(TEST_STARPU_1_4, 3);
+    for (int job = 1; job <= 20000; job++) {
+        test_fxt_run_task(&fxt, &(TestTask){job, "work", .worker = job % 3}, job * MS,
+                          job * MS + job);
+        test_fxt(&fxt, job % 2 ? 0x516e : 0x516f, TEST_MAIN_TID);
+    }
+    end_run(&fxt, 3, 30000 * MS);
+    g_autofree char *alone = test_take_output(test_shell("RUNLENS_THREADS=1 \"$CLI\" dump raw"));
+    g_autofree char *helped = test_take_output(test_shell("RUNLENS_THREADS=4 \"$CLI\" dump raw"));
+    g_assert_true(g_str_equal(alone, helped));
+    assert_output(test_cli_ok("states", "raw"), "work,20000,200.010000");
+}
+
+static void test_nesting_limit(void) {
+    TestFxt fxt = start_run(TEST_STARPU_1_4, 1);
+    for (int i = 0; i < 100000; i++)
+        test_fxt(&fxt, 0x516e, TEST_MAIN_TID);
+    end_run(&fxt, 1, MS);
+    test_assert_fails(test_cli("states", "raw"), 1, "limit on nested states");
+}
+
 /* Known codes with any parameters at any times: nothing may crash, hang or overflow. */
 static void test_random_records(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
@@ -335,6 +358,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/fxt/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/fxt/odd-endings", test_odd_endings);
     g_test_add_func("/fxt/killed", test_killed);
+    g_test_add_func("/fxt/threads", test_threads);
+    g_test_add_func("/fxt/nesting-limit", test_nesting_limit);
     g_test_add_func("/fxt/random-records", test_random_records);
     return g_test_run();
 }

@@ -48,7 +48,7 @@ static char *events_dup(const char *path) {
     LensLoad load = {0};
     g_autoptr(LensInput) input = lens_input_open(path, &load, NULL);
     g_auto(LensFxtReader) reader = {0};
-    g_assert_true(lens_fxt_reader_open(&reader, input, NULL));
+    g_assert_true(lens_fxt_reader_open(&reader, input, TRUE, NULL));
     lens_fxt_reader_restart(&reader);
 
     GString *text = g_string_new(NULL);

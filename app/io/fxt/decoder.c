@@ -85,7 +85,7 @@ static void decode_buffer(LensFxtDecoder *decoder, const LensFxtRule *const slot
     }
 }
 
-static void decode(LensFxtDecoder *decoder) {
+static void decode(LensFxtDecoder *decoder, gboolean threaded) {
     const LensFxtRule *slots[N_SLOTS] = {0};
     index_rules(slots, decoder->version);
     if (lens_fxt_reader_next(&decoder->reader, &decoder->record))
@@ -93,6 +93,7 @@ static void decode(LensFxtDecoder *decoder) {
     lens_fxt_reader_restart(&decoder->reader);
 
     lens_fxt_add_program(decoder);
+    lens_lane_writer_init(&decoder->lanes, decoder->trace, threaded);
     do {
         decode_buffer(decoder, slots);
         if (decoder->trace->containers->len + decoder->contexts.count > LENS_MAX_CONTAINERS)
@@ -100,6 +101,7 @@ static void decode(LensFxtDecoder *decoder) {
         if (lens_names_count(decoder->trace->names) > LENS_MAX_NAMES)
             lens_fxt_refuse(decoder, _("distinct names"), LENS_MAX_NAMES);
     } while (!decoder->error && lens_fxt_reader_fill(&decoder->reader));
+    lens_lane_writer_finish(&decoder->lanes);
 }
 
 static gboolean finish(LensFxtDecoder *decoder, GError **error) {
@@ -127,7 +129,7 @@ static gboolean finish(LensFxtDecoder *decoder, GError **error) {
     return TRUE;
 }
 
-LensFxtProcess *lens_fxt_process_read(LensInput *input, GError **error) {
+LensFxtProcess *lens_fxt_process_read(LensInput *input, gboolean threaded, GError **error) {
     g_autoptr(LensFxtProcess) process = g_new(LensFxtProcess, 1);
     *process = (LensFxtProcess){
         .input = input,
@@ -145,9 +147,9 @@ LensFxtProcess *lens_fxt_process_read(LensInput *input, GError **error) {
         .jobs = {.trace = process->trace},
         .waits = g_array_new(FALSE, FALSE, sizeof(LensFxtTagWait)),
     };
-    if (!lens_fxt_reader_open(&decoder.reader, input, error) ||
+    if (!lens_fxt_reader_open(&decoder.reader, input, threaded, error) ||
         !lens_fxt_detect_version(&decoder.reader, &decoder.version, error))
         return NULL;
-    decode(&decoder);
+    decode(&decoder, threaded);
     return finish(&decoder, error) ? g_steal_pointer(&process) : NULL;
 }

@@ -1,6 +1,7 @@
 /* What the handlers of the event codes share. Each file of them exports a table of rules. */
 #pragma once
 
+#include "io/fxt/lane-writer.h"
 #include "io/fxt/process.h"
 #include "io/jobs.h"
 #include "model/trace-builder.h"
@@ -31,6 +32,7 @@ struct LensFxtTrack {
     LensRole role;
     guint32 type;    /* the name of its state type */
     guint32 lane;    /* LENS_NONE until its first state */
+    guint32 n_open;  /* states */
     gboolean ended;  /* of a thread, and so of its workers */
     gboolean sync;   /* a thread that runs its tasks itself, as a CPU's does */
     gint64 tid;      /* of a thread */
@@ -58,6 +60,8 @@ struct LensFxtDecoder {
     gint64 n_ready, n_submitted, n_steals;
     LensTimeRange profiling_status; /* stands in for the marks when there are none */
 
+    LensLaneWriter lanes;
+    guint32 n_lanes;
     GPtrArray *tracks;
     LensIdMap threads, users, workers, nodes, contexts; /* to `tracks` */
     LensIdMap devices;                                  /* to their counts of workers */

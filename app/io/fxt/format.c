@@ -14,6 +14,7 @@ typedef struct {
     LensLoop loop;
     LensInput *const *inputs;
     File *files;
+    gboolean has_spare_cores;
 } Decoding;
 
 static LensMatch recognise(LensText head) {
@@ -23,7 +24,8 @@ static LensMatch recognise(LensText head) {
 static void decode_file(LensLoop *loop, guint index) {
     Decoding *decoding = (Decoding *)loop;
     File *file = &decoding->files[index];
-    file->process = lens_fxt_process_read(decoding->inputs[index], &file->error);
+    file->process =
+        lens_fxt_process_read(decoding->inputs[index], decoding->has_spare_cores, &file->error);
     if (!file->process)
         return;
     const LensTrace *trace = file->process->trace;
@@ -119,7 +121,7 @@ static LensRun *make_run(GPtrArray *group) {
 static gboolean read_together(LensInput *const *inputs, guint n_inputs, GPtrArray *runs,
                               GError **error) {
     g_autofree File *files = g_new0(File, n_inputs);
-    Decoding decoding = {{decode_file}, inputs, files};
+    Decoding decoding = {{decode_file}, inputs, files, n_inputs < lens_thread_count()};
     lens_parallel_for(&decoding.loop, n_inputs);
 
     g_autoptr(GPtrArray) groups = group_files(files, n_inputs);

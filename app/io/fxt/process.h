@@ -31,7 +31,8 @@ typedef struct {
 /* An empty trace of StarPU's, with that container. */
 LensTrace *lens_fxt_trace_new(void);
 
-LensFxtProcess *lens_fxt_process_read(LensInput *input, GError **error);
+/* With `threaded`, other cores read ahead and fill the lanes. */
+LensFxtProcess *lens_fxt_process_read(LensInput *input, gboolean threaded, GError **error);
 void lens_fxt_process_free(LensFxtProcess *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensFxtProcess, lens_fxt_process_free)
 

@@ -2,7 +2,10 @@
 
 #include "io/starpu-child.h"
 
-#define BUFFER_BYTES (256 << 10)
+#define CHUNK_BYTES (512 << 10)
+/* Room before a chunk for the start of a record that the one before it cut. */
+#define MARGIN_BYTES 4096
+#define BUFFER_BYTES (MARGIN_BYTES + CHUNK_BYTES)
 #define BLOCK_HEADER_BYTES 16
 
 enum {
@@ -62,14 +65,27 @@ static gboolean open_converted(LensFxtReader *reader, GError **error) {
     return reader->converted != NULL;
 }
 
-gboolean lens_fxt_reader_open(LensFxtReader *reader, LensInput *input, GError **error) {
+static void read_chunk(LensBackground *reading) {
+    LensFxtReader *reader = (LensFxtReader *)reading;
+    char *chunk = reader->chunk + MARGIN_BYTES;
+    reader->chunk_bytes =
+        reader->converted
+            ? g_input_stream_read(reader->converted, chunk, CHUNK_BYTES,
+                                  lens_input_get_load(reader->input)->cancellable, &reader->error)
+            : lens_input_read(reader->input, chunk, CHUNK_BYTES, &reader->error);
+}
+
+gboolean lens_fxt_reader_open(LensFxtReader *reader, LensInput *input, gboolean threaded,
+                              GError **error) {
     LensText head = lens_input_get_head(input);
+    reader->reading = (LensBackground){read_chunk, threaded};
     reader->input = input;
     reader->word_bytes = 8;
     reader->big_endian = has_blocks(head, TRUE);
     reader->keeps = TRUE;
     reader->capacity = BUFFER_BYTES;
     reader->buffer = g_malloc(BUFFER_BYTES);
+    reader->chunk = g_malloc(BUFFER_BYTES);
     reader->declared_bytes = G_MAXUINT64;
     if (head.length < 32)
         return fail_in_header(reader, error);
@@ -95,7 +111,9 @@ gboolean lens_fxt_reader_open(LensFxtReader *reader, LensInput *input, GError **
 }
 
 void lens_fxt_reader_clear(LensFxtReader *reader) {
+    lens_background_clear(&reader->reading);
     g_clear_object(&reader->converted);
+    g_clear_pointer(&reader->chunk, g_free);
     g_clear_pointer(&reader->buffer, g_free);
     g_clear_error(&reader->error);
 }
@@ -104,34 +122,44 @@ static gboolean is_at_damage(const LensFxtReader *reader) {
     return reader->used - reader->position >= 24 && reader->buffer[reader->position + 16] == 0;
 }
 
-static gssize read_records(LensFxtReader *reader, char *buffer, gsize size) {
-    if (!reader->converted)
-        return lens_input_read(reader->input, buffer, size, &reader->error);
-    return g_input_stream_read(reader->converted, buffer, size,
-                               lens_input_get_load(reader->input)->cancellable, &reader->error);
+static void append_chunk(LensFxtReader *reader, gsize size) {
+    if (reader->used + size > reader->capacity) {
+        reader->capacity *= 2;
+        reader->buffer = g_realloc(reader->buffer, reader->capacity);
+    }
+    memcpy(reader->buffer + reader->used, reader->chunk + MARGIN_BYTES, size);
+    reader->used += size;
+}
+
+static void switch_to_chunk(LensFxtReader *reader, gsize size) {
+    gsize left = reader->used - reader->position;
+    g_assert(left <= MARGIN_BYTES);
+    char *spent = reader->buffer;
+    memcpy(reader->chunk + MARGIN_BYTES - left, spent + reader->position, left);
+    reader->buffer = reader->chunk;
+    reader->chunk = spent;
+    reader->position = MARGIN_BYTES - left;
+    reader->used = MARGIN_BYTES + size;
 }
 
 gboolean lens_fxt_reader_fill(LensFxtReader *reader) {
     if (reader->at_end || is_at_damage(reader))
         return FALSE;
-    if (!reader->keeps) {
-        reader->used -= reader->position;
-        memmove(reader->buffer, reader->buffer + reader->position, reader->used);
-        reader->position = 0;
-    } else if (reader->used == reader->capacity) {
-        reader->capacity *= 2;
-        reader->buffer = g_realloc(reader->buffer, reader->capacity);
-    }
+    if (!reader->is_chunk_asked_for)
+        read_chunk(&reader->reading);
+    lens_background_wait(&reader->reading);
 
-    /* No more than stays in the cache until it is decoded. */
-    gsize wanted = MIN(reader->capacity - reader->used, BUFFER_BYTES);
-    gssize count = read_records(reader, reader->buffer + reader->used, wanted);
-    gsize received = (gsize)MAX(count, 0);
+    gsize received = (gsize)MAX(reader->chunk_bytes, 0);
     gsize kept = MIN(received, reader->declared_bytes - reader->read_bytes);
     reader->has_trailer = kept < received;
     reader->at_end = received == 0 || reader->has_trailer;
-    reader->used += kept;
     reader->read_bytes += kept;
+    (reader->keeps ? append_chunk : switch_to_chunk)(reader, kept);
+
+    /* After a short chunk comes the end, which is not worth a thread. */
+    reader->is_chunk_asked_for = reader->reading.threaded && kept == CHUNK_BYTES;
+    if (reader->is_chunk_asked_for)
+        lens_background_start(&reader->reading);
     return kept > 0;
 }
 
@@ -141,6 +169,7 @@ void lens_fxt_reader_restart(LensFxtReader *reader) {
 }
 
 gboolean lens_fxt_reader_finish(LensFxtReader *reader, gboolean *cut, GError **error) {
+    lens_background_wait(&reader->reading);
     if (reader->error) {
         g_propagate_error(error, g_steal_pointer(&reader->error));
         return FALSE;

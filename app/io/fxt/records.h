@@ -1,6 +1,7 @@
 /* The FxT container: a header to skip, then event records, read as a stream. */
 #pragma once
 
+#include "base/background.h"
 #include "io/input.h"
 
 #define LENS_FXT_MAX_PARAMS 254
@@ -13,13 +14,16 @@ typedef struct {
 } LensFxtRecord;
 
 typedef struct {
+    LensBackground reading; /* of the next chunk, while this one is decoded */
     LensInput *input;
     guint word_bytes; /* of the machine that wrote the trace */
     gboolean big_endian;
     gboolean keeps; /* filling keeps the records already read, for lens_fxt_reader_restart */
 
     GInputStream *converted; /* private, like all below */
-    char *buffer;
+    char *buffer, *chunk;
+    gssize chunk_bytes;
+    gboolean is_chunk_asked_for;
     gsize capacity, used, position;
     guint64 declared_bytes, read_bytes; /* of the records; none declared is G_MAXUINT64 */
     gboolean at_end, has_trailer, lost_some;
@@ -29,8 +33,10 @@ typedef struct {
 
 gboolean lens_fxt_is_trace(LensText head);
 
-/* `reader` starts zeroed. It keeps what it reads until it is restarted. */
-gboolean lens_fxt_reader_open(LensFxtReader *reader, LensInput *input, GError **error);
+/* `reader` starts zeroed. It keeps what it reads until it is restarted. With `threaded`, it reads
+ * ahead on another core. */
+gboolean lens_fxt_reader_open(LensFxtReader *reader, LensInput *input, gboolean threaded,
+                              GError **error);
 void lens_fxt_reader_clear(LensFxtReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LensFxtReader, lens_fxt_reader_clear)
 

@@ -2,13 +2,25 @@
 #include "io/fxt/decoder.h"
 #include "model/starpu-states.h"
 
-/* The lane to write to, or LENS_NONE if the track takes no states now. */
-static inline guint32 open_lane(LensFxtDecoder *decoder, LensFxtTrack *track) {
+/* Whether the track takes states now. If so, it has a lane. */
+static inline gboolean open_lane(LensFxtDecoder *decoder, LensFxtTrack *track) {
     if (!track || track->ended || (track->thread && (decoder->paused || track->thread->ended)))
-        return LENS_NONE;
-    if (G_UNLIKELY(track->lane == LENS_NONE))
-        track->lane = lens_trace_add_lane(decoder->trace, track->container, track->type);
-    return track->lane;
+        return FALSE;
+    if (G_UNLIKELY(track->lane == LENS_NONE)) {
+        track->lane = decoder->n_lanes++;
+        lens_lane_writer_add(&decoder->lanes,
+                             (LensLaneChange){0, track->type, track->container, LENS_LANE_ADD});
+    }
+    return TRUE;
+}
+
+static inline void change_lane(LensFxtDecoder *decoder, LensFxtTrack *track, LensLaneAction action,
+                               guint32 state) {
+    track->n_open = action == LENS_LANE_SET    ? 1
+                    : action == LENS_LANE_PUSH ? track->n_open + 1
+                                               : track->n_open - 1;
+    lens_lane_writer_add(&decoder->lanes,
+                         (LensLaneChange){decoder->now, state, track->lane, action});
 }
 
 static guint32 get_state(LensFxtDecoder *decoder, LensState state) {
@@ -40,31 +52,33 @@ static inline guint32 get_runtime_state(LensFxtDecoder *decoder, const LensFxtTr
 }
 
 void lens_fxt_set_state(LensFxtDecoder *decoder, LensFxtTrack *track, const char *abbreviation) {
-    guint32 lane = open_lane(decoder, track);
-    if (lane != LENS_NONE)
-        lens_trace_set_state(decoder->trace, lane, decoder->now,
-                             get_runtime_state(decoder, track, abbreviation));
+    if (open_lane(decoder, track))
+        change_lane(decoder, track, LENS_LANE_SET, get_runtime_state(decoder, track, abbreviation));
 }
 
 void lens_fxt_set_task_state(LensFxtDecoder *decoder, LensFxtTrack *track, guint32 name,
                              LensStateClass class, gint32 rgb) {
-    guint32 lane = open_lane(decoder, track);
-    if (lane != LENS_NONE)
-        lens_trace_set_state(decoder->trace, lane, decoder->now,
-                             get_state(decoder, (LensState){name, track->type, class, rgb}));
+    if (open_lane(decoder, track))
+        change_lane(decoder, track, LENS_LANE_SET,
+                    get_state(decoder, (LensState){name, track->type, class, rgb}));
 }
 
 void lens_fxt_push_state(LensFxtDecoder *decoder, LensFxtTrack *track, const char *abbreviation) {
-    guint32 lane = open_lane(decoder, track);
-    if (lane != LENS_NONE &&
-        !lens_trace_push_state(decoder->trace, lane, decoder->now,
-                               get_runtime_state(decoder, track, abbreviation)))
+    if (!open_lane(decoder, track))
+        return;
+    if (track->n_open < LENS_MAX_NESTING)
+        change_lane(decoder, track, LENS_LANE_PUSH,
+                    get_runtime_state(decoder, track, abbreviation));
+    else
         lens_fxt_refuse(decoder, _("nested states"), LENS_MAX_NESTING);
 }
 
 void lens_fxt_pop_state(LensFxtDecoder *decoder, LensFxtTrack *track) {
-    guint32 lane = open_lane(decoder, track);
-    if (lane != LENS_NONE && !lens_trace_pop_state(decoder->trace, lane, decoder->now))
+    if (!open_lane(decoder, track))
+        return;
+    if (track->n_open > 0)
+        change_lane(decoder, track, LENS_LANE_POP, 0);
+    else
         lens_fxt_warn(decoder, _("The end of a state that was not open is skipped."));
 }
 
