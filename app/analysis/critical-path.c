@@ -11,7 +11,7 @@ GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange ra
 
     g_autofree LensTime *chain = g_new(LensTime, end);
     g_autofree guint32 *previous = g_new(guint32, end);
-    LensTime origin = lens_trace_task(graph->trace, graph->task[first])->start;
+    LensTime origin = graph->nodes[first].start;
     guint32 last = first;
     for (guint32 node = first; node < end; node++) {
         guint32 longest = LENS_NONE;
@@ -22,13 +22,13 @@ GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange ra
         }
         previous[node] = longest;
         chain[node] = longest == LENS_NONE ? 0 : chain[longest];
-        if (graph->task[node] == LENS_NONE)
+        if (graph->nodes[node].task == LENS_NONE)
             continue;
         /* The clocks of two ranks can overlap a task with its predecessor, but no chain is longer
          * than the time that has passed. */
-        const LensTask *task = lens_trace_task(graph->trace, graph->task[node]);
+        const LensNode *task = &graph->nodes[node];
         chain[node] = MIN(chain[node], task->start - origin) +
-                      (durations ? durations[graph->task[node]] : task->end - task->start);
+                      (durations ? durations[graph->nodes[node].task] : task->end - task->start);
         if (chain[node] > chain[last])
             last = node;
     }
@@ -36,11 +36,11 @@ GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange ra
     *length = chain[last];
     guint n = 0;
     for (guint32 node = last; node != LENS_NONE; node = previous[node])
-        n += graph->task[node] != LENS_NONE;
+        n += graph->nodes[node].task != LENS_NONE;
     g_array_set_size(path, n);
     for (guint32 node = last; node != LENS_NONE; node = previous[node])
-        if (graph->task[node] != LENS_NONE)
-            g_array_index(path, guint32, --n) = graph->task[node];
+        if (graph->nodes[node].task != LENS_NONE)
+            g_array_index(path, guint32, --n) = graph->nodes[node].task;
     return path;
 }
 

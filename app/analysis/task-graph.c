@@ -37,7 +37,9 @@ static void add_node(Builder *builder, guint32 job, gboolean ran) {
         builder->node[job] = n ? edges[0] : LENS_NONE;
         return;
     }
-    graph->task[graph->n_nodes] = ran ? job : LENS_NONE;
+    const LensTask *task = lens_trace_task(graph->trace, job);
+    graph->nodes[graph->n_nodes] =
+        (LensNode){task->start, task->end, ran ? job : LENS_NONE, task->worker};
     graph->first[graph->n_nodes + 1] = graph->first[graph->n_nodes] + n;
     builder->node[job] = graph->n_nodes++;
 }
@@ -64,7 +66,7 @@ LensTaskGraph *lens_task_graph_new(const LensTrace *trace, const GArray *depende
     gsize room = (gsize)trace->tasks->len + 1;
     LensTaskGraph *graph = g_new0(LensTaskGraph, 1);
     graph->trace = trace;
-    graph->task = g_new(guint32, room);
+    graph->nodes = g_new(LensNode, room);
     graph->first = g_new0(guint32, room);
     graph->before = g_new(guint32, (gsize)dependencies->len + 1);
 
@@ -76,8 +78,10 @@ LensTaskGraph *lens_task_graph_new(const LensTrace *trace, const GArray *depende
     g_autoptr(GArray) ran = lens_tasks_by_start_new(trace, (LensTimeRange){G_MININT64, G_MAXINT64});
     for (guint i = 0; i < ran->len; i++)
         builder.reached[g_array_index(ran, guint32, i)] = TRUE;
-    for (guint i = 0; i < ran->len; i++)
+    for (guint i = 0; i < ran->len; i++) {
+        lens_prefetch_task(trace, &g_array_index(ran, guint32, 0), i, ran->len);
         add_task(&builder, g_array_index(ran, guint32, i));
+    }
 
     g_free(builder.first);
     g_free(builder.before);
@@ -89,7 +93,7 @@ LensTaskGraph *lens_task_graph_new(const LensTrace *trace, const GArray *depende
 }
 
 void lens_task_graph_free(LensTaskGraph *graph) {
-    g_free(graph->task);
+    g_free(graph->nodes);
     g_free(graph->first);
     g_free(graph->before);
     g_free(graph);
@@ -100,11 +104,9 @@ void lens_task_graph_find(const LensTaskGraph *graph, LensTimeRange range, guint
     *first = 0;
     *end = graph->n_nodes;
     while (*first < *end &&
-           (graph->task[*first] == LENS_NONE ||
-            lens_trace_task(graph->trace, graph->task[*first])->start < range.start))
+           (graph->nodes[*first].task == LENS_NONE || graph->nodes[*first].start < range.start))
         ++*first;
     while (*first < *end &&
-           (graph->task[*end - 1] == LENS_NONE ||
-            lens_trace_task(graph->trace, graph->task[*end - 1])->start > range.end))
+           (graph->nodes[*end - 1].task == LENS_NONE || graph->nodes[*end - 1].start > range.end))
         --*end;
 }

@@ -3,13 +3,20 @@
 
 #include "model/trace.h"
 
+/* Copied from the task, since the trace keeps those in another order. */
+typedef struct {
+    LensTime start, end;
+    guint32 task; /* LENS_NONE for a join, which has nothing else */
+    guint32 worker;
+} LensNode;
+
 /* Nodes are the tasks that ran, by start, and among them the jobs that never ran but join several
  * predecessors. Every edge leads to a later node: one that the clock contradicts, because its
  * successor started first, is left out, and so no cycle survives. */
 typedef struct {
     const LensTrace *trace;
     guint32 n_nodes;
-    guint32 *task;  /* of each node; LENS_NONE for a join */
+    LensNode *nodes;
     guint32 *first; /* node i's predecessors are before[first[i]] up to before[first[i + 1]] */
     guint32 *before;
 } LensTaskGraph;

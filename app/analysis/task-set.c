@@ -29,6 +29,7 @@ static void find_types(LensTaskSet *set, GArray *types) {
     g_autofree guint32 *slots = g_new0(guint32, mask + 1); /* a type + 1 */
     const guint64 scatter = G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
     for (guint32 i = 0; i < set->n; i++) {
+        lens_prefetch_task(set->trace, set->task, i, set->n);
         const LensTask *task = lens_trace_task(set->trace, set->task[i]);
         LensTaskType type = {lens_trace_name(set->trace, task->name), task->size_bytes, 0};
         gsize slot = (((guint64)task->size_bytes * scatter + task->name) * scatter) >> (64 - bits);
@@ -71,7 +72,9 @@ LensTaskSet *lens_task_set_new(const LensTrace *trace, LensTimeRange range) {
     set->span = (LensTimeRange){lens_trace_task(trace, set->task[0])->start, G_MININT64};
     double tick_ms = lens_trace_to_ms(trace, 1);
     for (guint32 i = 0; i < set->n; i++) {
+        lens_prefetch_task(trace, set->task, i, set->n);
         const LensTask *task = lens_trace_task(trace, set->task[i]);
+        set->flops += task->flops;
         set->worker[i] = task->worker;
         set->duration_ms[i] = (double)(task->end - task->start) * tick_ms;
         set->span.end = MAX(set->span.end, task->end);

@@ -7,6 +7,7 @@
 typedef struct {
     const LensTrace *trace;
     LensTimeRange span; /* first start to last end */
+    double flops;
     guint32 n;
 
     /* One value for each member, by start. */
@@ -44,3 +45,12 @@ guint32 lens_task_set_group_end(const LensTaskSet *set, const guint32 *grouped, 
 
 /* The tasks that ran and start in `range`, as guint32 indices by start. */
 GArray *lens_tasks_by_start_new(const LensTrace *trace, LensTimeRange range);
+
+/* For a loop that is at tasks[i]: their order is far from the trace's, which is slow to jump about
+ * in. */
+static inline void lens_prefetch_task(const LensTrace *trace, const guint32 *tasks, gsize i,
+                                      gsize n) {
+    const LensTask *ahead = lens_trace_task(trace, tasks[MIN(i + 12, n - 1)]);
+    __builtin_prefetch(&ahead->start);
+    __builtin_prefetch(&ahead->worker);
+}

@@ -4,7 +4,7 @@
 #include "analysis/diagnosis/replay-costs.h"
 
 /* A cause whose costs add up to less than this share of the makespan is not worth a replay. */
-#define NEGLIGIBLE 1e-3
+#define NEGLIGIBLE 2e-3
 
 /* A kind of worker is bad at a task if it takes this many times as long as another. */
 #define BAD_AT 1.2
@@ -76,10 +76,25 @@ static gboolean offers_choice(const LensWorkload *workload) {
     return FALSE;
 }
 
-/* Plays `pattern` under each scheduler that chooses kinds, and returns the best. */
+/* The least makespan if every type keeps to the kind that is fastest at it. */
+static double bound_of_fastest(const LensWorkload *workload) {
+    double load_ms[LENS_MAX_KINDS] = {0}, bound_ms = 0;
+    for (guint32 type = 0; type < workload->types->len; type++) {
+        guint kind = lens_workload_best_kind(workload, type, NULL);
+        load_ms[kind] +=
+            lens_workload_type(workload, type)->count * lens_workload_cost_ms(workload, type, kind);
+        bound_ms = fmax(bound_ms, load_ms[kind] / workload->n_workers[kind]);
+    }
+    return bound_ms;
+}
+
+/* Plays `pattern` under each scheduler that chooses kinds, and returns the best. Its makespan is
+ * the one to beat. */
 static LensReplay place_best(const LensPlan *plan, LensReplay pattern) {
     gsize n_cells = (gsize)pattern.workload->types->len * pattern.workload->n_kinds;
     guint n = offers_choice(pattern.workload) ? N_PLACERS : 1, best = 0;
+    if (n == N_PLACERS && bound_of_fastest(pattern.workload) > pattern.makespan_ms)
+        n--;
     g_autofree guint32 *n_placed = g_new0(guint32, n * n_cells);
     LensReplay replays[N_PLACERS];
     for (guint i = 0; i < n; i++) {
@@ -154,7 +169,9 @@ static LensReplay charge_scheduling(LensDiagnosis *diagnosis, double listed_ms) 
 
 static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
     const LensPlan *plan = diagnosis->plan;
-    double last_submit_ms = 0, longest_ms = 0;
+    double last_submit_ms = 0, longest_ms = 0, grain_ms = 0;
+    for (guint32 i = 0; i < plan->set->n; i++)
+        grain_ms = MAX(grain_ms, plan->speeds->normal_ms[i]);
     for (guint32 i = 0; i < plan->n_steps; i++)
         last_submit_ms = MAX(last_submit_ms, plan->steps[i].submit_ms);
     for (guint32 type = 0; type < diagnosis->known->types->len; type++) {
@@ -166,8 +183,10 @@ static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
     const gboolean matters[LENS_N_CAUSES] = {
         [LENS_CAUSE_PACE] = last_submit_ms > NEGLIGIBLE * diagnosis->makespan_ms || plan->n_pauses,
         [LENS_CAUSE_PAUSES] = plan->n_pauses > 0 || plan->n_callbacks > 0,
-        /* Between kinds, no list scheduler shares independent tasks as well as the bound does. */
-        [LENS_CAUSE_DEPENDENCIES] = plan->has_edges && diagnosis->known->n_kinds == 1,
+        /* Independent tasks end within one task of the area bound, so only long ones need playing.
+           Between kinds, no list scheduler shares them as well as the bound does. */
+        [LENS_CAUSE_DEPENDENCIES] = plan->has_edges && diagnosis->known->n_kinds == 1 &&
+                                    grain_ms > NEGLIGIBLE * diagnosis->makespan_ms,
     };
     LensReplay replays[LENS_N_CAUSES];
     guint n = 0;
@@ -198,6 +217,7 @@ void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *else
 }
 
 double lens_diagnosis_play_graph(const LensDiagnosis *diagnosis, const LensWorkload *workload) {
-    LensReplay pattern = {.removed = LENS_CAUSE_PAUSES, workload, diagnosis->normal};
+    LensReplay pattern = {
+        .removed = LENS_CAUSE_PAUSES, workload, diagnosis->normal, NULL, INFINITY};
     return place_best(diagnosis->plan, pattern).makespan_ms;
 }

@@ -42,7 +42,7 @@ static GArray *changes_new(const LensHistory *history) {
     Sweep sweep = {g_array_new(FALSE, FALSE, sizeof(Change))};
     for (guint32 node = 0; node < history->graph->n_nodes; node++) {
         const LensWait *wait = &history->waits[node];
-        if (history->graph->task[node] == LENS_NONE)
+        if (history->graph->nodes[node].task == LENS_NONE)
             continue;
         note(&sweep, 0, wait->ready, wait->taken + wait->idle);
         note(&sweep, 1, wait->free, wait->arrived);

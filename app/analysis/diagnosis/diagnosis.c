@@ -12,14 +12,12 @@ typedef struct {
 
 static void measure_tasks(LensDiagnosis *diagnosis) {
     const LensTaskSet *set = diagnosis->set;
-    double flops = 0;
-    for (guint32 i = 0; i < set->n; i++) {
+    for (guint32 i = 0; i < set->n; i++)
         diagnosis->work_ms += set->duration_ms[i];
-        flops += lens_trace_task(set->trace, set->task[i])->flops;
-    }
     diagnosis->makespan_ms = lens_trace_to_ms(set->trace, set->span.end - set->span.start);
-    diagnosis->gflops =
-        flops > 0 && diagnosis->makespan_ms > 0 ? flops / diagnosis->makespan_ms / 1e6 : NAN;
+    diagnosis->gflops = set->flops > 0 && diagnosis->makespan_ms > 0
+                            ? set->flops / diagnosis->makespan_ms / 1e6
+                            : NAN;
     diagnosis->area_bound_ms =
         fmin(lens_area_bound_ms(set->workload, NULL), diagnosis->makespan_ms);
     diagnosis->speeds = lens_speeds_new(set);

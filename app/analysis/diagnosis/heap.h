@@ -1,10 +1,10 @@
-/* A binary heap of timed entries, earliest first; of two at one time, the lower step. */
+/* A binary heap of entries, the least key first. */
 #pragma once
 
 #include "base/common.h"
 
 typedef struct {
-    double time;
+    double key;
     guint32 step, slot;
 } LensHeapEntry;
 
@@ -14,12 +14,8 @@ typedef struct {
     gsize count, capacity;
 } LensHeap;
 
-static inline gboolean lens_heap_precedes(const LensHeapEntry *a, const LensHeapEntry *b) {
-    return (a->time < b->time) | ((a->time == b->time) & (a->step < b->step));
-}
-
 static inline void lens_heap_raise(LensHeap *heap, gsize at, LensHeapEntry entry) {
-    for (; at && lens_heap_precedes(&entry, &heap->entries[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at && entry.key < heap->entries[(at - 1) / 2].key; at = (at - 1) / 2)
         heap->entries[at] = heap->entries[(at - 1) / 2];
     heap->entries[at] = entry;
 }
@@ -37,7 +33,7 @@ static inline LensHeapEntry lens_heap_pop(LensHeap *heap) {
     LensHeapEntry *entries = heap->entries, top = entries[0];
     gsize at = 0, n = --heap->count;
     for (gsize child = 1; child < n; child = 2 * at + 1) {
-        child += lens_heap_precedes(&entries[child + 1], &entries[child]);
+        child += entries[child + 1].key < entries[child].key;
         entries[at] = entries[child];
         at = child;
     }

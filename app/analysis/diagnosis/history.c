@@ -49,18 +49,18 @@ static void split_wait(const LensIntervals *busy, Worker *worker, LensTime start
 }
 
 /* `released` is when its last predecessor ended, on rank `producer`. */
-static void follow_task(Builder *builder, guint32 index, LensTime origin, LensTime released,
+static void follow_task(Builder *builder, const LensNode *task, LensTime origin, LensTime released,
                         gint32 producer, LensWait *wait) {
     const LensTrace *trace = builder->history->trace;
-    const LensTask *task = lens_trace_task(trace, index);
+    gint32 rank = lens_trace_worker(trace, task->worker)->rank;
     Worker *worker = &builder->workers[task->worker];
-    LensTime ready = builder->releases->ready[index];
+    LensTime ready = builder->releases->ready[task->task];
     wait->end = task->end;
-    wait->submit = MAX(builder->releases->submit[index], origin);
+    wait->submit = MAX(builder->releases->submit[task->task], origin);
     wait->arrived = wait->free = MIN(MAX(released, wait->submit), task->start);
     wait->ready = MAX(ready, wait->free);
     if (trace->n_ranks > 1 && wait->ready > wait->free)
-        find_message(builder, task->rank, producer < 0 ? task->rank : producer, wait);
+        find_message(builder, rank, producer < 0 ? rank : producer, wait);
     wait->taken = MIN(MAX(wait->ready, worker->last_end), task->start);
     split_wait(&builder->history->worker_time->busy[task->worker], worker, task->start, wait);
     worker->last_end = MAX(worker->last_end, task->end);
@@ -71,7 +71,7 @@ static void follow_tasks(Builder *builder) {
     LensWait *waits = builder->history->waits = g_new0(LensWait, graph->n_nodes);
     g_autofree gint32 *rank_of_end = g_new(gint32, graph->n_nodes);
     for (guint32 node = 0; node < graph->n_nodes; node++) {
-        LensTime origin = lens_trace_task(graph->trace, graph->task[0])->start, released = origin;
+        LensTime origin = graph->nodes[0].start, released = origin;
         gint32 producer = -1;
         for (guint32 edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
             if (waits[graph->before[edge]].end >= released) {
@@ -79,12 +79,12 @@ static void follow_tasks(Builder *builder) {
                 producer = rank_of_end[graph->before[edge]];
             }
         }
-        if (graph->task[node] == LENS_NONE) {
+        if (graph->nodes[node].task == LENS_NONE) {
             waits[node].end = released;
             rank_of_end[node] = producer;
         } else {
-            follow_task(builder, graph->task[node], origin, released, producer, &waits[node]);
-            rank_of_end[node] = lens_trace_task(graph->trace, graph->task[node])->rank;
+            follow_task(builder, &graph->nodes[node], origin, released, producer, &waits[node]);
+            rank_of_end[node] = lens_trace_worker(graph->trace, graph->nodes[node].worker)->rank;
         }
     }
 }

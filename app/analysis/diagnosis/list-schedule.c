@@ -21,9 +21,12 @@ typedef struct {
     guint32 place; /* among the pool's idle ones, or LENS_NONE */
 } Slot;
 
+/* What releasing a step needs, gathered so that it costs one cache miss. */
 typedef struct {
     double free_ms; /* when what it has been waiting for ends */
+    double release_ms;
     guint32 n_pending;
+    guint32 member;
 } Progress;
 
 typedef struct {
@@ -191,15 +194,14 @@ static void enqueue(Schedule *schedule, guint32 step, guint32 member) {
     } else {
         pool = touch(schedule, schedule->slots[schedule->plan->set->worker[member]].pool);
     }
-    lens_heap_push(&pool->queue, (LensHeapEntry){0, step, member});
+    lens_heap_push(&pool->queue, (LensHeapEntry){step, step, member});
 }
 
 static inline void release(Schedule *schedule, guint32 index) {
-    const LensStep *step = &schedule->plan->steps[index];
-    double ready_ms = schedule->progress[index].free_ms +
-                      lens_cost_of_release(schedule->plan, step, schedule->replay->removed);
-    if (step->member != LENS_NONE && ready_ms <= schedule->now)
-        enqueue(schedule, index, step->member);
+    const Progress *progress = &schedule->progress[index];
+    double ready_ms = progress->free_ms + progress->release_ms;
+    if (progress->member != LENS_NONE && ready_ms <= schedule->now)
+        enqueue(schedule, index, progress->member);
     else
         lens_heap_push(&schedule->events, (LensHeapEntry){ready_ms, index, LENS_NONE});
 }
@@ -245,6 +247,10 @@ static double start_task(Schedule *schedule, guint32 pool_index) {
     if (replay->n_placed)
         replay
             ->n_placed[lens_workload_cell(replay->workload, plan->set->type[member], pool_index)]++;
+    /* They will be needed when it ends, some events from now. */
+    for (guint32 i = plan->successors.first[task.step]; i < plan->successors.first[task.step + 1];
+         i++)
+        __builtin_prefetch(&schedule->progress[plan->successors.to[i]]);
     double end_ms = schedule->now + cost_ms;
     pool->queued_ms -= cost_ms;
     pool->ends_ms += end_ms;
@@ -257,9 +263,9 @@ static void handle(Schedule *schedule, LensHeapEntry event) {
         Pool *pool = touch(schedule, schedule->slots[event.slot].pool);
         schedule->slots[event.slot].place = pool->n_idle;
         pool->idle[pool->n_idle++] = event.slot;
-        pool->ends_ms -= event.time;
-    } else if (schedule->plan->steps[event.step].member != LENS_NONE) {
-        enqueue(schedule, event.step, schedule->plan->steps[event.step].member);
+        pool->ends_ms -= event.key;
+    } else if (schedule->progress[event.step].member != LENS_NONE) {
+        enqueue(schedule, event.step, schedule->progress[event.step].member);
         return;
     }
     if (event.step != LENS_NONE)
@@ -273,9 +279,10 @@ static void start_steps(Schedule *schedule) {
     for (guint32 i = 0; i < plan->n_steps; i++) {
         const LensStep *step = &plan->steps[i];
         Progress *progress = &schedule->progress[i];
-        *progress = removed < LENS_CAUSE_DEPENDENCIES
-                        ? (Progress){step->earliest_ms, plan->n_predecessors[i]}
-                        : (Progress){0, 0};
+        gboolean depends = removed < LENS_CAUSE_DEPENDENCIES;
+        *progress =
+            (Progress){depends ? step->earliest_ms : 0, lens_cost_of_release(plan, step, removed),
+                       depends ? plan->n_predecessors[i] : 0, step->member};
         if (step->anchor == LENS_NONE)
             progress->free_ms = MAX(progress->free_ms, lens_cost_of_submission(step, removed));
         else if (removed < LENS_CAUSE_PAUSES)
@@ -290,13 +297,13 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
     hire_workers(&schedule);
     if (schedule.moves_tasks)
         set_policy(&schedule);
-    while (schedule.events.count && schedule.events.entries->time <= 0)
+    while (schedule.events.count && schedule.events.entries->key <= 0)
         handle(&schedule, lens_heap_pop(&schedule.events));
     start_steps(&schedule);
 
     double makespan_ms = 0;
     for (;;) {
-        while (schedule.events.count && schedule.events.entries->time <= schedule.now)
+        while (schedule.events.count && schedule.events.entries->key <= schedule.now)
             handle(&schedule, lens_heap_pop(&schedule.events));
         while (schedule.n_touched) {
             guint32 index = schedule.touched[--schedule.n_touched];
@@ -309,7 +316,7 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
         }
         if (!schedule.events.count)
             break;
-        schedule.now = schedule.events.entries->time;
+        schedule.now = schedule.events.entries->key;
     }
 
     for (guint32 i = 0; i < schedule.n_pools; i++)

@@ -35,7 +35,8 @@ typedef struct {
     guint32 *unawaited;      /* for each rank, the last task that no pause has waited for */
     guint32 *next_unawaited; /* and from each such step to the one before */
     GArray *ends;            /* LensStamp; NULL until it is needed */
-    GArray *edges;           /* LensDependency, between steps */
+    LensDependency *edges;   /* between steps */
+    gsize n_edges;
 } Builder;
 
 static double to_ms(const Builder *builder, LensTime from, LensTime to) {
@@ -53,7 +54,7 @@ static const LensPause *pause_at(const Builder *builder, guint32 index) {
 }
 
 static void add_edge(Builder *builder, guint32 before, guint32 after) {
-    g_array_append_vals(builder->edges, &(LensDependency){before, after}, 1);
+    builder->edges[builder->n_edges++] = (LensDependency){before, after};
 }
 
 /* The step of the last task to end on `rank` within a time, or LENS_NONE. */
@@ -146,9 +147,8 @@ static double overhead_since(const Builder *builder, const LensWait *wait, LensT
 }
 
 static void add_costs(Builder *builder, LensStep *step, const LensWait *wait,
-                      const LensTask *task) {
+                      const LensNode *task) {
     LensTime origin = builder->origin;
-    anchor_task(builder, step, task->rank, wait->submit);
     step->message_ms = to_ms(builder, MAX(wait->free, origin), wait->arrived);
     step->release_ms = to_ms(builder, MAX(wait->arrived, origin), wait->ready);
     step->data_ms = to_ms(builder, MAX(task->start - wait->data, origin), task->start);
@@ -157,8 +157,7 @@ static void add_costs(Builder *builder, LensStep *step, const LensWait *wait,
 
 static void add_node(Builder *builder, guint32 node, guint32 member) {
     const LensTaskGraph *graph = builder->history->graph;
-    const LensTask *task =
-        member == LENS_NONE ? NULL : lens_trace_task(builder->trace, graph->task[node]);
+    const LensNode *task = member == LENS_NONE ? NULL : &graph->nodes[node];
     if (task)
         add_pauses_until(builder, task->start);
     guint32 self = builder->step_of_node[node] = builder->plan->n_steps++;
@@ -177,20 +176,22 @@ static void add_node(Builder *builder, guint32 node, guint32 member) {
     step->earliest_ms = to_ms(builder, builder->origin, earliest);
     if (!task)
         return;
+    gint32 rank = lens_trace_worker(builder->trace, task->worker)->rank;
+    anchor_task(builder, step, rank, builder->history->waits[node].submit);
     add_costs(builder, step, &builder->history->waits[node], task);
-    builder->step_of_task[graph->task[node]] = self;
-    builder->next_unawaited[self] = builder->unawaited[task->rank];
-    builder->unawaited[task->rank] = self;
+    builder->step_of_task[graph->nodes[node].task] = self;
+    builder->next_unawaited[self] = builder->unawaited[rank];
+    builder->unawaited[rank] = self;
 }
 
-static LensEdges index_edges(const GArray *pairs, guint32 n_steps) {
-    LensEdges edges = {g_new0(guint32, (gsize)n_steps + 2), g_new(guint32, pairs->len)};
-    for (guint i = 0; i < pairs->len; i++)
-        edges.first[g_array_index(pairs, LensDependency, i).before + 2]++;
+static LensEdges index_edges(const LensDependency *pairs, gsize n, guint32 n_steps) {
+    LensEdges edges = {g_new0(guint32, (gsize)n_steps + 2), g_new(guint32, n)};
+    for (guint i = 0; i < n; i++)
+        edges.first[pairs[i].before + 2]++;
     for (guint32 step = 0; step < n_steps; step++)
         edges.first[step + 2] += edges.first[step + 1];
-    for (guint i = 0; i < pairs->len; i++) {
-        const LensDependency *pair = &g_array_index(pairs, LensDependency, i);
+    for (guint i = 0; i < n; i++) {
+        const LensDependency *pair = &pairs[i];
         edges.to[edges.first[pair->before + 1]++] = pair->after;
     }
     return edges;
@@ -198,15 +199,15 @@ static LensEdges index_edges(const GArray *pairs, guint32 n_steps) {
 
 static void link_steps(Builder *builder) {
     LensPlan *plan = builder->plan;
-    plan->successors = index_edges(builder->edges, plan->n_steps);
+    plan->successors = index_edges(builder->edges, builder->n_edges, plan->n_steps);
     plan->n_predecessors = g_new0(guint32, plan->n_steps);
-    for (guint i = 0; i < builder->edges->len; i++)
+    for (guint i = 0; i < builder->n_edges; i++)
         plan->n_predecessors[plan->successors.to[i]]++;
-    g_array_set_size(builder->edges, 0);
+    builder->n_edges = 0;
     for (guint32 step = 0; step < plan->n_steps; step++)
         if (plan->steps[step].anchor != LENS_NONE)
             add_edge(builder, plan->steps[step].anchor, step);
-    plan->anchored = index_edges(builder->edges, plan->n_steps);
+    plan->anchored = index_edges(builder->edges, builder->n_edges, plan->n_steps);
 }
 
 static void weigh_overhead(Builder *builder, guint32 end_node) {
@@ -216,14 +217,14 @@ static void weigh_overhead(Builder *builder, guint32 end_node) {
     LensTime last_submit = builder->origin;
     g_autofree double *values = g_new(double, plan->set->n);
     for (guint32 node = builder->first_node; node < end_node; node++) {
-        if (graph->task[node] == LENS_NONE)
+        if (graph->nodes[node].task == LENS_NONE)
             continue;
         /* Its release delayed it only if its worker was not busy anyway. */
         const LensWait *wait = &builder->history->waits[node];
         last_submit = MAX(last_submit, wait->submit);
         values[n++] =
             overhead_since(builder, wait, wait->taken > wait->ready ? wait->taken : wait->arrived,
-                           lens_trace_task(builder->trace, graph->task[node])->start);
+                           graph->nodes[node].start);
     }
     plan->median_overhead_ms = lens_select_quantile(values, n, 0.5);
     memcpy(values, plan->set->duration_ms, n * sizeof *values);
@@ -253,8 +254,8 @@ static double *free_times_new(const Builder *builder) {
     const LensTaskGraph *graph = builder->history->graph;
     double *free_ms = g_new0(double, builder->trace->workers->len);
     for (guint32 node = 0; node < builder->first_node; node++) {
-        if (graph->task[node] != LENS_NONE) {
-            const LensTask *task = lens_trace_task(builder->trace, graph->task[node]);
+        if (graph->nodes[node].task != LENS_NONE) {
+            const LensNode *task = &graph->nodes[node];
             free_ms[task->worker] = to_ms(builder, builder->origin, task->end);
         }
     }
@@ -279,8 +280,8 @@ LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,
     g_autofree guint32 *pauses_by_end = order_pauses(submitters->pauses);
     g_autofree guint32 *unawaited = nones_new(trace->n_ranks);
     g_autofree guint32 *next_unawaited = g_new(guint32, room);
-    g_autoptr(GArray) edges =
-        g_array_sized_new(FALSE, FALSE, sizeof(LensDependency), history->graph->first[end]);
+    /* Pauses add an edge for each task at most, or one each; so do the anchors afterwards. */
+    g_autofree LensDependency *edges = g_new(LensDependency, history->graph->first[end] + room);
     Builder builder = {plan,
                        history,
                        trace,
@@ -300,7 +301,8 @@ LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,
                        edges};
     weigh_overhead(&builder, end);
     for (guint32 node = first, member = 0; node < end; node++)
-        add_node(&builder, node, history->graph->task[node] == LENS_NONE ? LENS_NONE : member++);
+        add_node(&builder, node,
+                 history->graph->nodes[node].task == LENS_NONE ? LENS_NONE : member++);
     link_steps(&builder);
     plan->free_ms = free_times_new(&builder);
     g_clear_pointer(&builder.ends, g_array_unref);

@@ -1,0 +1,39 @@
+"""diagnose and compare, beside our own states, which diagnose may take twice as long as."""
+
+from pathlib import Path
+
+from harness import Bench
+
+
+def cholesky(bench: Bench, tasks: int, workers: int = 32, ranks: int = 1, seed: int = 7) -> Path:
+    """A folder with the raw traces of a simulated factorisation."""
+    folder = bench.work / f"cholesky-{tasks}-{workers}-{ranks}-{seed}"
+    bench.generate(f"{folder.name}.done",
+                   [bench.tool("gen-fxt"), folder, tasks, workers, ranks, seed])
+    return folder
+
+
+def beside_states(bench: Bench, name: str, trace: Path) -> None:
+    states = bench.time([bench.cli, "states", trace])
+    bench.command("diagnose", name, ["diagnose", trace], "runlens-cli states", states, "0.5")
+
+
+def run(bench: Bench) -> None:
+    small = [bench.samples / "cholesky-dmdas", bench.samples / "cholesky-lws"]
+    for output in ("json", "png", "pdf"):
+        bench.command(f"diagnose to {output.upper()}", "560 tasks",
+                      ["diagnose", small[1], "-o", f"summary.{output}"])
+        bench.command(f"compare to {output.upper()}", "2 × 560 tasks",
+                      ["compare", *small, "-o", f"compare.{output}"])
+
+    for name, file in (("gpu-large, raw", "prof_file_user_0"), ("gpu-large, Paje", "paje.trace")):
+        trace = bench.from_corpus(f"starpu/gpu-large/{file}")
+        if trace:
+            beside_states(bench, name, trace)
+    beside_states(bench, "100,000 tasks, 32 workers", cholesky(bench, 100_000))
+    beside_states(bench, "100,000 tasks, 16 ranks", cholesky(bench, 100_000, 4, 16))
+
+    tasks = 1_000_000 if bench.full else 200_000
+    bench.scaling("diagnose", f"{tasks:,} tasks", tasks, lambda n: ["diagnose", cholesky(bench, n)])
+    bench.scaling("compare", f"2 × {tasks:,} tasks", tasks,
+                  lambda n: ["compare", cholesky(bench, n), cholesky(bench, n, 24, seed=8)])
