@@ -82,8 +82,8 @@ static void test_corpus_rotated(void) {
         g_autofree char *joined = test_take_output(
             test_shell("split -n l/3 '%s' part && \"$CLI\" bmu partab partac partaa", path));
         g_assert_cmpstr(joined, ==, bytes);
-        g_autofree char *prefixed = test_take_output(
-            test_shell("sed 's/^/Mar 01 10:00:00 box app[9]: /; s/$/\\r/' '%s' | \"$CLI\" bmu", path));
+        g_autofree char *prefixed = test_take_output(test_shell(
+            "sed 's/^/Mar 01 10:00:00 box app[9]: /; s/$/\\r/' '%s' | \"$CLI\" bmu", path));
         g_assert_cmpstr(prefixed, ==, bytes);
     }
 }
@@ -166,6 +166,23 @@ static void test_cut_off(void) {
     assert_warns("pauses", "open.log", "open.log:1: A pause is left out");
 }
 
+/* Wherever a cut falls in the first record, the later ones are one stream with a clock. */
+static void test_cut_anywhere(void) {
+    static const char *const logs[] = {"all-decorators.log", "g1.log", "jvm8-g1-dates-commas.log"};
+    for (gsize i = 0; i < G_N_ELEMENTS(logs); i++) {
+        g_autofree char *text = test_read(fixture(logs[i]));
+        const char *record = g_str_has_prefix(text, "[") ? strchr(text, '\n') + 1 : text;
+        guint n_later = record == text ? 3 : 4;
+        for (const char *cut = record + 1; cut < strchr(record, '\n'); cut += 5) {
+            g_autoptr(TestTable) table = test_cli_table("pauses", test_write("tail.log", cut));
+            g_test_message("%.40s", cut);
+            g_assert_cmpuint(table->n_rows, ==, 1);
+            g_assert_cmpfloat(test_number(table, 0, "pause_count"), >=, n_later);
+            g_assert_cmpfloat(test_number(table, 0, "throughput_percent"), >, 80);
+        }
+    }
+}
+
 static void test_late_first_line(void) {
     g_autoptr(GString) text = g_string_new(NULL);
     while (text->len < 300000)
@@ -193,7 +210,8 @@ static void test_kinds_and_sizes(void) {
         {"jvm7-cms.log", "each", "1.000,Initial Mark,\n"},
         {"jvm7-cms.log", "each", "4.000,Remark,\n"},
         {"jvm7-cms.log", "each", "200.000,Full,\n"},
-        {"node-workers.log", "each", "Mark-Compact (reduce),finalize incremental marking via task\n"},
+        {"node-workers.log", "each",
+         "Mark-Compact (reduce),finalize incremental marking via task\n"},
         {"go-restart.log", "each", "104.200,104.250,0.050,Mark termination,forced\n"},
         {"dart-namesakes.log", "each", "500.000,503.000,3.000,Scavenge,new space\n"},
         {"jvm7-cms.log", "heap", "1010.000,8.000,3.000,29.000,8.000,1.000,0.000,2.000\n"},
@@ -203,7 +221,8 @@ static void test_kinds_and_sizes(void) {
         {"shenandoah-pacing.log", "stalls", "0.000,200.000,120.000,Pacing\n"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *out = test_cli_ok("pauses", fixture(cases[i].log), "--table", cases[i].table);
+        g_autofree char *out =
+            test_cli_ok("pauses", fixture(cases[i].log), "--table", cases[i].table);
         test_assert_contains(out, cases[i].row);
     }
 }
@@ -215,6 +234,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/gc/read/later-process", test_later_process_is_no_sequel);
     g_test_add_func("/gc/read/warnings", test_warnings);
     g_test_add_func("/gc/read/cut-off", test_cut_off);
+    g_test_add_func("/gc/read/cut-anywhere", test_cut_anywhere);
     g_test_add_func("/gc/read/late-first-line", test_late_first_line);
     g_test_add_func("/gc/read/kinds-and-sizes", test_kinds_and_sizes);
     g_test_add_func("/gc/read/corpus", test_corpus_logs);

@@ -124,8 +124,8 @@ static void reserve(LensPages *pages, double height) {
     g_autofree char *heading = g_steal_pointer(&pages->heading);
     if (pages->y > MARGIN)
         pages->y += GAP;
-    g_autofree char *link = g_strdup_printf("page=%d pos=[0 %.0f]", pages->number,
-                                            (pages->y - GAP) * POINTS_PER_UNIT);
+    g_autofree char *link =
+        g_strdup_printf("page=%d pos=[0 %.0f]", pages->number, (pages->y - GAP) * POINTS_PER_UNIT);
     cairo_pdf_surface_add_outline(pages->surface, CAIRO_PDF_OUTLINE_ROOT, heading, link, 0);
     pages->y += draw_text(pages, heading, heading_style, MARGIN, pages->y, WIDTH) + 4;
     fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 1}, pages->theme->accent);
@@ -191,7 +191,8 @@ void lens_pages_add_item(LensPages *pages, const char *mark, const char *text) {
     reserve(pages, set_text(pages, text, body_style, WIDTH - MARK_WIDTH));
     Style mark_style = {body_style.size, TRUE, FALSE, 1, PANGO_ALIGN_RIGHT};
     draw_text(pages, mark, mark_style, MARGIN - GAP, pages->y, MARK_WIDTH);
-    pages->y += draw_text(pages, text, body_style, MARGIN + MARK_WIDTH, pages->y, WIDTH - MARK_WIDTH);
+    pages->y +=
+        draw_text(pages, text, body_style, MARGIN + MARK_WIDTH, pages->y, WIDTH - MARK_WIDTH);
     pages->y += 0.75 * GAP;
 }
 
@@ -226,8 +227,8 @@ void lens_pages_add_figure(LensPages *pages, const LensFigure *figure) {
         height = MIN(height, floor(room));
     reserve(pages, height);
 
-    g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH / FIGURE_SCALE,
-                                                   height / FIGURE_SCALE, FIGURE_PIXELS_PER_UNIT, TRUE);
+    g_autoptr(LensLayout) layout = lens_layout_new(
+        figure, view, WIDTH / FIGURE_SCALE, height / FIGURE_SCALE, FIGURE_PIXELS_PER_UNIT, TRUE);
     cairo_save(pages->cr);
     cairo_rectangle(pages->cr, MARGIN, pages->y, WIDTH, height);
     cairo_clip(pages->cr);
@@ -247,12 +248,14 @@ static const char *get_cell(const LensTable *table, gsize row, guint index,
     if (!text || column->type == LENS_COLUMN_TEXT || (column->digits >= 0 && column->digits <= 3) ||
         (column->digits == LENS_ALL_DIGITS && value == floor(value)))
         return text ? text : "";
-    g_snprintf(buffer, LENS_NUMBER_SIZE, value != 0 && fabs(value) < 0.001 ? "%.3g" : "%.3f", value);
+    g_snprintf(buffer, LENS_NUMBER_SIZE, value != 0 && fabs(value) < 0.001 ? "%.3g" : "%.3f",
+               value);
     return buffer;
 }
 
 /* 0 for a column that is hidden or empty. */
-static double measure_column(LensPages *pages, const LensTable *table, guint index, const guint32 *rows, gsize n_rows) {
+static double measure_column(LensPages *pages, const LensTable *table, guint index,
+                             const guint32 *rows, gsize n_rows) {
     const char *title = lens_table_get_column(table, index)->title;
     double width = 0;
     for (gsize row = 0; title && row < n_rows; row++) {
@@ -270,7 +273,7 @@ static double measure_column(LensPages *pages, const LensTable *table, guint ind
 static void draw_row(LensPages *pages, const LensTable *table, const double *widths,
                      const guint32 *row, double height) {
     double x = MARGIN;
-    for (guint i = 0; i < lens_table_count_columns(table); x += widths[i++]) {
+    for (guint i = 0; i < lens_table_count_columns(table); i++) {
         const LensColumn *column = lens_table_get_column(table, i);
         char buffer[LENS_NUMBER_SIZE];
         if (widths[i] == 0)
@@ -282,11 +285,13 @@ static void draw_row(LensPages *pages, const LensTable *table, const double *wid
         double width = widths[i] - 2 * CELL_PADDING;
         draw_text(pages, text, style, x + CELL_PADDING,
                   pages->y + height - 2.5 - set_text(pages, text, style, width), width);
+        x += widths[i];
     }
     pages->y += height;
 }
 
-void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows, gsize n_rows) {
+void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows,
+                          gsize n_rows) {
     guint n_columns = lens_table_count_columns(table), n_shown = 0;
     g_autofree double *widths = g_new0(double, n_columns);
     double total = 0, header_height = 0;
@@ -303,8 +308,9 @@ void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint3
         if (widths[i] == 0)
             continue;
         widths[i] += (WIDTH - total) / n_shown;
-        header_height = MAX(header_height, 5 + set_text(pages, lens_table_get_column(table, i)->title,
-                                                        header_style, widths[i] - 2 * CELL_PADDING));
+        header_height =
+            MAX(header_height, 5 + set_text(pages, lens_table_get_column(table, i)->title,
+                                            header_style, widths[i] - 2 * CELL_PADDING));
     }
 
     reserve(pages, header_height + ROW_HEIGHT * (double)(n_rows + 2));

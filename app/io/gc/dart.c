@@ -73,8 +73,7 @@ static gboolean take_field(LensText *rest, LensDecimal *number) {
 
 static gboolean read_values(LensText rest, Row *row) {
     LensDecimal count, stamp, duration, value;
-    if (!take_field(&rest, &count) || !take_field(&rest, &stamp) ||
-        !take_field(&rest, &duration) ||
+    if (!take_field(&rest, &count) || !take_field(&rest, &stamp) || !take_field(&rest, &duration) ||
         !lens_decimal_to_us(stamp, LENS_GC_SECONDS, &row->stamp_us) ||
         !lens_decimal_to_us(duration, LENS_GC_MILLISECONDS, &row->duration_us))
         return FALSE;
@@ -123,7 +122,7 @@ static LensHeapChange read_space(const LensDecimal *sizes) {
 static void add_row(LensGcReader *reader, const Row *row) {
     LensGcTrack *track = find_track(reader, row);
     LensGcStamp stamp = {LENS_GC_CLOCK_UPTIME, row->stamp_us};
-    lens_gc_track_stamp(track, &stamp, row->prefix);
+    lens_gc_reader_stamp(reader, track, &stamp, row->prefix);
     lens_gc_track_count(track, row->count, 1);
     track->process->is_coarse = row->padded;
 

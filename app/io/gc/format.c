@@ -9,6 +9,9 @@
 
 #define LENS_MAX_GC_PROCESSES 100000
 
+#define COLOR_CODE "\033["
+#define HARD_SPACE "\xC2\xA0"
+
 typedef LensLineKind (*ReadLine)(LensGcReader *reader, LensText line);
 
 /* The legacy reader comes last, since it takes any bracket for a detail of its records. */
@@ -19,11 +22,14 @@ typedef struct {
     LensGcReader reader;
     ReadLine latest; /* the last to know a line: most likely the next is its own too */
     JsonParser *json;
+    GString *plain;
 } Dispatcher;
 
 static void dispatcher_clear(Dispatcher *dispatcher) {
     lens_gc_reader_clear(&dispatcher->reader);
     g_clear_object(&dispatcher->json);
+    if (dispatcher->plain)
+        g_string_free(dispatcher->plain, TRUE);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dispatcher, dispatcher_clear)
@@ -51,12 +57,34 @@ static LensText unwrap_json(Dispatcher *dispatcher, LensText line) {
     return line;
 }
 
+/* Without a terminal's colours, and with plain spaces for those of a web page. */
+static LensText make_plain(Dispatcher *dispatcher, LensText line) {
+    if (!dispatcher->plain)
+        dispatcher->plain = g_string_new(NULL);
+    GString *plain = g_string_truncate(dispatcher->plain, 0);
+    while (line.length > 0) {
+        if (lens_scan_take(&line, COLOR_CODE)) {
+            while (line.length > 0 && !g_ascii_isalpha(line.data[0]))
+                lens_scan_advance(&line, 1);
+            lens_scan_advance(&line, line.length > 0);
+        } else if (lens_scan_take(&line, HARD_SPACE)) {
+            g_string_append_c(plain, ' ');
+        } else {
+            g_string_append_c(plain, line.data[0]);
+            lens_scan_advance(&line, 1);
+        }
+    }
+    return lens_text_strip((LensText){plain->str, plain->len});
+}
+
 static LensLineKind dispatch(Dispatcher *dispatcher, LensText line) {
     /* Rotation by copying and truncating leaves a hole of zeros where the old lines were. */
     while (line.length > 0 && line.data[0] == '\0')
         lens_scan_advance(&line, 1);
     if (lens_scan_starts(line, "{\""))
         line = unwrap_json(dispatcher, line);
+    if (lens_scan_find(line, COLOR_CODE) || lens_scan_find(line, HARD_SPACE))
+        line = make_plain(dispatcher, line);
 
     LensLineKind kind = LENS_LINE_FOREIGN;
     if (dispatcher->latest)
@@ -133,6 +161,7 @@ static gboolean read_log(LensInput *input, GPtrArray *runs, GError **error) {
                                  "JVM, Node or Go."));
 
     lens_gc_abandon_legacy(reader);
+    lens_gc_reader_drop_stub(reader);
     if (reader->log->processes->len == 0)
         lens_gc_reader_get(reader, LENS_RUNTIME_DART, lens_text("main"), lens_text(""));
     lens_gc_log_stitch(reader->log);

@@ -60,7 +60,7 @@ LensLineKind lens_gc_read_go(LensGcReader *reader, LensText line) {
 
     gboolean forced = lens_scan_ends(line, "(forced)");
     guint32 cause = forced ? lens_gc_reader_name(reader, lens_text("forced")) : 0;
-    gint64 start_us = lens_gc_track_stamp(track, &stamp, prefix), last_us = start_us;
+    gint64 start_us = lens_gc_reader_stamp(reader, track, &stamp, prefix), last_us = start_us;
     for (guint i = 0; i + 1 < n; i++)
         last_us += phases_us[i];
     LensPause pauses[] = {

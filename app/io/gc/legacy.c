@@ -1,7 +1,8 @@
 /* The logs of Java 8 and earlier. A record is one outer bracket, which may hold others and may span
  * lines. Its stamp marks its start:
  *
- *   0.096: [GC (Allocation Failure) [PSYoungGen: 5120K->496K(5632K)] 5120K->1080K(48640K), 0.0019716 secs] */
+ *   0.096: [GC (Allocation Failure) [PSYoungGen: 5120K->496K(5632K)] 5120K->1080K(48640K),
+ * 0.0019716 secs] */
 #include "io/gc/jvm-words.h"
 
 #define DATE_BYTES (sizeof "2020-05-25T14:03:10.100+0200" - 1)
@@ -21,20 +22,21 @@ static LensGcStamp take_stamp(LensText *text) {
     LensGcStamp stamp = {LENS_GC_CLOCK_NONE};
     while (lens_scan_ends(*text, ": ")) {
         LensText rest = {text->data, text->length - strlen(": ")};
-        gboolean has_decimals = rest.length > 4 && memchr(".,", rest.data[rest.length - 4], 2);
+        gboolean has_decimals =
+            rest.length > 4 && lens_scan_is_one_of(rest.data[rest.length - 4], ".,");
         gint64 us;
         if (ends_in_date(rest)) {
             rest.length -= DATE_BYTES;
             stamp.date = (LensText){lens_scan_end(rest), DATE_BYTES};
         } else if (!lens_scan_last_time(&rest, LENS_GC_SECONDS, &us)) {
             break;
-        } else if (lens_scan_ends(rest, "#")) {
-            rest.length--;
-        } else if (has_decimals && stamp.clock == LENS_GC_CLOCK_NONE) {
+        } else if (!lens_scan_ends(rest, "#")) {
+            if (!has_decimals || stamp.clock != LENS_GC_CLOCK_NONE)
+                break;
             stamp.clock = LENS_GC_CLOCK_UPTIME;
             stamp.us = us;
         } else {
-            break;
+            rest.length--;
         }
         *text = rest;
     }
@@ -52,17 +54,10 @@ static LensGcTrack *get_track(LensGcReader *reader, LensText prefix) {
 static gint64 locate(LensGcReader *reader, LensText before) {
     LensGcStamp stamp = take_stamp(&before);
     LensGcTrack *track = get_track(reader, before);
-    if (stamp.clock == LENS_GC_CLOCK_NONE && track->process->clock != LENS_GC_CLOCK_NONE) {
-        /* Other output has come between the stamp and its record. */
-        reader->legacy.track = track;
-        lens_problems_add(reader->problems, reader->line_number,
-                          _("A record has no time stamp, and takes that of the one before it."));
-        return track->process->last_us;
-    }
     if (lens_gc_track_is_reset(track, &stamp))
         track = lens_gc_reader_restart(reader, track);
     reader->legacy.track = track;
-    return lens_gc_track_stamp(track, &stamp, before);
+    return lens_gc_reader_stamp(reader, track, &stamp, before);
 }
 
 /* The kind of pause that opens with `text`, which follows a bracket; NULL if none does. */
@@ -81,7 +76,7 @@ static const char *take_kind(LensText *text) {
         return young_kind;
     LensText rest = *text;
     lens_scan_blanks(&rest);
-    return rest.length == 0 || lens_scan_at_digit(rest) || memchr("([", rest.data[0], 2)
+    return rest.length == 0 || lens_scan_at_digit(rest) || lens_scan_is_one_of(rest.data[0], "([")
                ? young_kind
                : NULL;
 }

@@ -102,7 +102,7 @@ LensGcTrack *lens_gc_reader_restart(LensGcReader *reader, const LensGcTrack *tra
 
 gboolean lens_gc_track_is_reset(const LensGcTrack *track, const LensGcStamp *stamp) {
     const LensGcProcess *process = track->process;
-    if (process->last_us == LENS_NO_TIME)
+    if (process->last_us == LENS_NO_TIME || stamp->clock == LENS_GC_CLOCK_NONE)
         return FALSE;
     if (stamp->clock != process->clock)
         return TRUE;
@@ -127,8 +127,15 @@ static void note_date(LensGcProcess *process, const LensGcStamp *stamp, LensText
     }
 }
 
-gint64 lens_gc_track_stamp(LensGcTrack *track, const LensGcStamp *stamp, LensText prefix) {
+gint64 lens_gc_reader_stamp(LensGcReader *reader, LensGcTrack *track, const LensGcStamp *stamp,
+                            LensText prefix) {
     LensGcProcess *process = track->process;
+    if (stamp->clock == LENS_GC_CLOCK_NONE && process->clock != LENS_GC_CLOCK_NONE) {
+        /* Other output has come between the stamp and its record. */
+        lens_problems_add(reader->problems, reader->line_number,
+                          _("A record has no time stamp, and takes that of the one before it."));
+        return process->last_us;
+    }
     if (process->first_us == LENS_NO_TIME) {
         process->clock = stamp->clock;
         if (stamp->clock == LENS_GC_CLOCK_FIRST_LINE)
@@ -165,6 +172,21 @@ LensLineKind lens_gc_reader_skip_damaged(LensGcReader *reader) {
     lens_problems_add(reader->problems, reader->line_number,
                       _("A pause is left out because its record is cut short or damaged."));
     return LENS_LINE_KNOWN;
+}
+
+void lens_gc_reader_drop_stub(LensGcReader *reader) {
+    GPtrArray *processes = reader->log->processes;
+    if (processes->len < 2)
+        return;
+    const LensGcProcess *first = processes->pdata[0], *second = processes->pdata[1];
+    guint n_pauses = first->pauses->len + first->safepoints->len;
+    if (first->clock != LENS_GC_CLOCK_NONE || first->first_us == LENS_NO_TIME || n_pauses > 1 ||
+        second->clock == LENS_GC_CLOCK_NONE)
+        return;
+    if (n_pauses > 0)
+        lens_problems_add(reader->problems, 1,
+                          _("The first pause is left out because its time stamp is cut off."));
+    g_ptr_array_remove_index(processes, 0);
 }
 
 gboolean lens_gc_scan_stopped(LensText message, gint64 *duration_us) {

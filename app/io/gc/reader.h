@@ -77,7 +77,7 @@ typedef enum {
     LENS_LINE_WHOLE,   /* a record, up to its last character */
 } LensLineKind;
 
-LensLineKind lens_gc_read_unified(LensGcReader *reader, LensText line);
+LensLineKind lens_gc_read_unified(LensGcReader *reader, LensText text);
 LensLineKind lens_gc_read_legacy(LensGcReader *reader, LensText line);
 LensLineKind lens_gc_read_dart(LensGcReader *reader, LensText line);
 LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line);
@@ -108,7 +108,8 @@ gboolean lens_gc_track_is_reset(const LensGcTrack *track, const LensGcStamp *sta
 
 /* Notes a line's stamp, and returns it on the process's clock. A date at the start of `prefix`
  * stands in for one of the runtime's own. */
-gint64 lens_gc_track_stamp(LensGcTrack *track, const LensGcStamp *stamp, LensText prefix);
+gint64 lens_gc_reader_stamp(LensGcReader *reader, LensGcTrack *track, const LensGcStamp *stamp,
+                            LensText prefix);
 
 /* Notes the collection counter, which is `first` in a process's first collection. */
 void lens_gc_track_count(LensGcTrack *track, gint64 count, gint64 first);
@@ -122,6 +123,9 @@ static inline guint32 lens_gc_reader_name(LensGcReader *reader, LensText text) {
 
 /* Warns of a line that opens like a pause but cannot be read. */
 LensLineKind lens_gc_reader_skip_damaged(LensGcReader *reader);
+
+/* At the end: a first line that has lost its stamp to a cut is not a process without stamps. */
+void lens_gc_reader_drop_stub(LensGcReader *reader);
 
 /* Reads the duration of a JVM's "Total time for which application threads were stopped". */
 #define LENS_JVM_STOPPED "Total time for which application threads were stopped: "

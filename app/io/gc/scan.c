@@ -146,7 +146,8 @@ gboolean lens_scan_change(LensText *text, LensHeapChange *change) {
 
 const char *lens_scan_find_change_start(LensText text, const char *arrow) {
     const char *start = arrow;
-    while (start > text.data && (is_number_part(start[-1]) || memchr("BKMG%()", start[-1], 7)))
+    while (start > text.data &&
+           (is_number_part(start[-1]) || lens_scan_is_one_of(start[-1], "BKMG%()")))
         start--;
     while (start < arrow && !g_ascii_isdigit(*start))
         start++;

@@ -54,6 +54,10 @@ static inline gboolean lens_scan_at_digit(LensText text) {
     return text.length > 0 && g_ascii_isdigit(text.data[0]);
 }
 
+static inline gboolean lens_scan_is_one_of(char c, const char *set) {
+    return c != '\0' && strchr(set, c);
+}
+
 static inline void lens_scan_blanks(LensText *text) {
     while (text->length > 0 && (text->data[0] == ' ' || text->data[0] == '\t'))
         lens_scan_advance(text, 1);

@@ -36,9 +36,9 @@ static LensGcProcess *locate(Line *line, gint64 young_id) {
     LensGcReader *reader = line->reader;
     LensGcTrack *track = find_track(line);
     LensGcStamp stamp = lens_decorators_get_stamp(&line->decorators);
-    gboolean from_boot = line->decorators.may_be_since_boot &&
-                         (line->names_collector ? stamp.us > LATEST_START_US
-                                                : track->unified.counts_from_boot);
+    gboolean from_boot =
+        line->decorators.may_be_since_boot &&
+        (line->names_collector ? stamp.us > LATEST_START_US : track->unified.counts_from_boot);
     if (from_boot)
         stamp.clock = LENS_GC_CLOCK_FIRST_LINE;
 
@@ -52,7 +52,7 @@ static LensGcProcess *locate(Line *line, gint64 young_id) {
 
     LensGcProcess *process = track->process;
     gboolean is_first = process->first_us == LENS_NO_TIME;
-    line->time_us = lens_gc_track_stamp(track, &stamp, line->decorators.prefix);
+    line->time_us = lens_gc_reader_stamp(reader, track, &stamp, line->decorators.prefix);
     line->track = reader->latest_jvm = track;
     LensText epoch = line->decorators.epoch;
     gint64 epoch_us;
@@ -97,12 +97,20 @@ static void take_heap(Line *line, LensText *text, gint64 id, gboolean is_minor) 
     g_array_append_val(line->track->process->heap, sample);
 }
 
+/* Takes " 7.308ms" off the end of `text`, with whatever another writer has put after it. */
 static gboolean take_last_duration(LensText *text, gint64 *duration_us) {
-    if (!lens_scan_ends(*text, "ms"))
-        return FALSE;
-    text->length -= strlen("ms");
-    return lens_scan_last_time(text, LENS_GC_MILLISECONDS, duration_us) &&
-           lens_scan_ends(*text, " ");
+    LensText rest = *text;
+    if (lens_scan_ends(rest, "ms"))
+        lens_scan_advance(&rest, rest.length - strlen("ms"));
+    while (lens_scan_past(&rest, "ms")) {
+        LensText before = lens_scan_between(text->data, rest.data - strlen("ms"));
+        if (lens_scan_last_time(&before, LENS_GC_MILLISECONDS, duration_us) &&
+            lens_scan_ends(before, " ")) {
+            *text = before;
+            return TRUE;
+        }
+    }
+    return FALSE;
 }
 
 static LensLineKind read_pause(Line *line, LensText text, gint64 id) {
@@ -259,7 +267,8 @@ static void read_pacing(Line *line, LensText text) {
     }
     state->in_pacing = FALSE;
     LensGcProcess *process = locate(line, -1);
-    gint64 one_thread_us = MIN(state->most_paced_us > 0 ? state->most_paced_us : paced_us, period_us);
+    gint64 one_thread_us =
+        MIN(state->most_paced_us > 0 ? state->most_paced_us : paced_us, period_us);
     LensStall stall = {line->time_us - period_us,
                        line->time_us,
                        paced_us,
@@ -271,8 +280,9 @@ static void read_pacing(Line *line, LensText text) {
 }
 
 static void read_start(Line *line, LensText name) {
-    static const char *const names[] = {"Serial", "Parallel", "Concurrent Mark Sweep", "G1",
-        "Shenandoah", "The Z Garbage Collector", "Epsilon", "Epsilon GC"};
+    static const char *const names[] = {"Serial",  "Parallel",   "Concurrent Mark Sweep",
+                                        "G1",      "Shenandoah", "The Z Garbage Collector",
+                                        "Epsilon", "Epsilon GC"};
     gboolean is_known = FALSE;
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         is_known |= lens_text_is(name, names[i]);
@@ -327,9 +337,11 @@ LensLineKind lens_gc_read_unified(LensGcReader *reader, LensText text) {
     Line line = {reader};
     if (!lens_decorators_find(text, &line.decorators)) {
         /* With the decorators turned off, the durations are still there. */
-        if (!lens_scan_starts(text, "GC("))
+        const char *start = lens_scan_ends(text, "ms") ? lens_scan_find(text, "GC(") : NULL;
+        if (!start)
             return LENS_LINE_FOREIGN;
-        line.decorators = (LensDecorators){.prefix = {text.data, 0}, .message = text};
+        line.decorators =
+            (LensDecorators){lens_scan_between(text.data, start), lens_scan_from(text, start)};
     }
 
     LensText message = line.decorators.message, rest = message;
@@ -344,6 +356,9 @@ LensLineKind lens_gc_read_unified(LensGcReader *reader, LensText text) {
     if (lens_scan_starts(message, "Allocation Stall (") ||
         lens_scan_starts(message, "Relocation Stall ("))
         return read_stall(&line, message);
+    if (lens_scan_ends(message, "ms") && lens_scan_past(&rest, "GC(") &&
+        lens_scan_find(rest, " Pause "))
+        return lens_gc_reader_skip_damaged(reader);
 
     read_remark(&line, message);
     /* A wrapper may put the same brackets before another runtime's line. */

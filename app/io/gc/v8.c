@@ -15,8 +15,8 @@ static const char *take_opening(LensText *rest, LensText *name, gint64 *time_us)
         gint64 pid;
         if (!lens_scan_count(rest, &pid) || !lens_scan_take(rest, ":"))
             continue;
-        while (rest->length > 0 && (g_ascii_isxdigit(rest->data[0]) || rest->data[0] == 'x' ||
-                                    rest->data[0] == ':'))
+        while (rest->length > 0 &&
+               (g_ascii_isxdigit(rest->data[0]) || rest->data[0] == 'x' || rest->data[0] == ':'))
             lens_scan_advance(rest, 1);
         *name = lens_scan_between(start, rest->data);
         if (!lens_scan_take(rest, "]"))
@@ -72,8 +72,7 @@ LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line) {
     if (!take_sizes(&rest, &heap.all.after, &heap.all.capacity) ||
         !lens_scan_take(&rest, " MB, ") ||
         (lens_scan_take(&rest, "pooled: ") && !lens_scan_past(&rest, "MB, ")) ||
-        !lens_scan_time(&rest, LENS_GC_MILLISECONDS, &duration_us) ||
-        !lens_scan_past(&rest, " ms"))
+        !lens_scan_time(&rest, LENS_GC_MILLISECONDS, &duration_us) || !lens_scan_past(&rest, " ms"))
         return lens_gc_reader_skip_damaged(reader);
 
     LensText prefix = lens_scan_between(line.data, start);
@@ -86,8 +85,8 @@ LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line) {
     track->process->saw_start |= track->process->pauses->len == 0 && stamp.us < START_US;
     track->process->logs_collections = TRUE;
 
-    LensPause pause = {lens_gc_track_stamp(track, &stamp, prefix) - duration_us, duration_us,
-                       lens_gc_reader_name(reader, lens_text_strip(kind)),
+    LensPause pause = {lens_gc_reader_stamp(reader, track, &stamp, prefix) - duration_us,
+                       duration_us, lens_gc_reader_name(reader, lens_text_strip(kind)),
                        lens_gc_reader_name(reader, find_cause(rest))};
     g_array_append_val(track->process->pauses, pause);
     g_array_append_val(track->process->heap, heap);
