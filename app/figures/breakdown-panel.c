@@ -4,15 +4,18 @@
 #include "figures/summary/shares-figure.h"
 #include "widgets/plot/marks.h"
 
+/* The colours stay clear of the palette, since the timeline shows them beside those of the tasks.
+ */
 static const struct {
     const char *key, *name;
     LensColor color;
+    LensRgb rgb;
 } parts[LENS_N_PARTS] = {
-    [LENS_PART_TASKS] = {"tasks", N_("Tasks"), LENS_COLOR_GREEN},
-    [LENS_PART_RUNTIME] = {"overhead", N_("Runtime overhead"), LENS_COLOR_PURPLE},
-    [LENS_PART_DATA] = {"waiting_for_data", N_("Waiting for data"), LENS_COLOR_BLUE},
-    [LENS_PART_READY] = {"idle_ready_elsewhere", N_("Idle, work ready elsewhere"),
-                         LENS_COLOR_YELLOW},
+    [LENS_PART_TASKS] = {"tasks", N_("Tasks"), LENS_COLOR_RGB, 0x3F7784},
+    [LENS_PART_RUNTIME] = {"overhead", N_("Runtime overhead"), LENS_COLOR_RGB, 0xC2503C},
+    [LENS_PART_DATA] = {"waiting_for_data", N_("Waiting for data"), LENS_COLOR_RGB, 0xA58BE0},
+    [LENS_PART_READY] = {"idle_ready_elsewhere", N_("Idle, work ready elsewhere"), LENS_COLOR_RGB,
+                         0xE2CFA0},
     [LENS_PART_BLOCKED] = {"idle_nothing_ready", N_("Idle, nothing ready"), LENS_COLOR_GREY},
     [LENS_PART_UNSUBMITTED] = {"idle_nothing_submitted", N_("Idle, nothing submitted"),
                                LENS_COLOR_FAINT},
@@ -21,7 +24,7 @@ static const struct {
 
 LensSeriesSpec lens_part_series_spec(LensPart part) {
     return (LensSeriesSpec){_(parts[part].name), .glyph = LENS_GLYPH_FILL,
-                            .color = parts[part].color};
+                            .color = parts[part].color, .rgb = parts[part].rgb};
 }
 
 const char *lens_part_key(LensPart part) {

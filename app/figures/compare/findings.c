@@ -11,7 +11,7 @@
 typedef struct {
     const LensSides *sides;
     const char *a, *b; /* the sides' short names */
-    LensShares *breakdowns[2];
+
     GPtrArray *strings;
     LensResult *result;
 } Writer;
@@ -64,8 +64,8 @@ static LensFinding *add_cause(Writer *writer, LensLoss loss, LensJump *jump, con
     double difference_ms = writer->sides->causes_ms[loss];
     const char *effect =
         lens_say(writer->strings,
-                 difference_ms > 0 ? _("That makes %s about %s slower than %s.")
-                                   : _("That makes %s about %s faster than %s."),
+                 difference_ms > 0 ? _("On this account, %s is about %s slower than %s.")
+                                   : _("On this account, %s is about %s faster than %s."),
                  writer->b, lens_say_ms(writer->strings, fabs(difference_ms)), writer->a);
     LensFinding *finding =
         lens_result_add_finding(writer->result, lens_loss_name(loss), jump, "%s %s%s%s", what,
@@ -137,7 +137,10 @@ static void add_workers(Writer *writer) {
 static void add_loss(Writer *writer, LensLoss loss) {
     double difference_ms = writer->sides->causes_ms[loss];
     guint side = difference_ms > 0;
-    const LensDiagnosis *diagnosis = diagnosis_of(writer, side);
+    LensComparedRun *const *middle = writer->sides->sides[side].middle;
+    const LensComparedRun *worse = middle[lens_diagnosis_lost_ms(middle[1]->diagnosis, loss) >
+                                          lens_diagnosis_lost_ms(middle[0]->diagnosis, loss)];
+    const LensDiagnosis *diagnosis = worse->diagnosis;
     if (lens_diagnosis_lost_ms(diagnosis, loss) < fabs(difference_ms) / 2 ||
         (loss == LENS_LOSS_OTHER &&
          fabs(difference_ms) < SMALL_REMAINDER * diagnosis->makespan_ms)) {
@@ -150,12 +153,10 @@ static void add_loss(Writer *writer, LensLoss loss) {
                   NULL);
         return;
     }
-    if (!writer->breakdowns[side])
-        writer->breakdowns[side] =
-            lens_breakdown_new(diagnosis->history, diagnosis->set->span, LENS_SHARES_CELLS);
-    g_autoptr(LensExplanation) why =
-        lens_explanation_new(diagnosis, writer->breakdowns[side], loss);
-    const char *name = writer->sides->sides[side].middle[0]->run->name;
+    g_autoptr(LensShares) breakdown =
+        lens_breakdown_new(diagnosis->history, diagnosis->set->span, LENS_SHARES_CELLS);
+    g_autoptr(LensExplanation) why = lens_explanation_new(diagnosis, breakdown, loss);
+    const char *name = worse->run->name;
     why->jump->run = g_strdup(name);
     const char *what = lens_say(writer->strings, _("In %s: %s"), name, why->what);
     LensFinding *finding =
@@ -220,6 +221,4 @@ void lens_sides_add_findings(const LensSides *sides, LensResult *result) {
         add_causes(&writer);
     else
         add_state_change(&writer);
-    for (guint side = 0; side < 2; side++)
-        g_clear_pointer(&writer.breakdowns[side], lens_shares_free);
 }

@@ -51,6 +51,13 @@ static gboolean has_peers(const LensWorkload *workload) {
     return FALSE;
 }
 
+static gboolean has_runtime_states(const LensTrace *trace) {
+    for (guint i = 0; i < trace->states->len; i++)
+        if (lens_trace_state(trace, i)->class == LENS_CLASS_RUNTIME)
+            return TRUE;
+    return FALSE;
+}
+
 void lens_note_missing_evidence(const LensDiagnosis *diagnosis, LensResult *result) {
     const LensHistory *history = diagnosis->history;
     if (history->evidence == LENS_EVIDENCE_INFERRED)
@@ -67,6 +74,9 @@ void lens_note_missing_evidence(const LensDiagnosis *diagnosis, LensResult *resu
         note(result,
              _("This trace does not record when tasks were submitted, so slow submission would "
                "show as another cause."));
+    if (!has_runtime_states(diagnosis->trace))
+        note(result, _("This file records nothing between the tasks, so waits for data or for MPI "
+                       "messages cannot be told from other delays."));
     if (!diagnosis->speeds->repeated)
         note(result, _("Few tasks share a type, a size and a kind of worker, so outliers and slow "
                        "workers may go unseen."));

@@ -39,7 +39,7 @@ static void add_finding(const LensDiagnosis *diagnosis, const LensShares *breakd
         lens_result_add_finding(result, lens_loss_name(loss), g_steal_pointer(&why->jump),
                                 /* Translators: the first and last %s are whole sentences: what
                                    happened, and what to try. */
-                                _("%s That cost about %s of this %s run. %s"), why->what,
+                                _("%s About %s of this %s run was lost this way. %s"), why->what,
                                 lens_say_ms(why->strings, lost_ms),
                                 lens_say_ms(why->strings, diagnosis->makespan_ms), why->advice);
     finding->subject = g_strdup(why->subject);
