@@ -3,6 +3,7 @@
 #include "base/id-map.h"
 #include "figures/grouping-param.h"
 #include "figures/registry.h"
+#include "figures/state-series.h"
 
 #define MAX_OFFERS 200
 
@@ -282,6 +283,8 @@ static LensFigure *figure_new(const LensStates *states) {
             ? g_strdup_printf(_("Time per state in %s"), lens_request_get_run(request, 0)->name)
             : g_strdup_printf(_("Time per state in %u runs"), request->runs->len);
     LensFigure *figure = lens_figure_new(title);
+    if (request->runs->len == 1 || states->by != LENS_BY_NOTHING)
+        lens_reserve_state_colors(figure, lens_states_trace(states, 0));
     if (lens_request_has_time_range(request)) {
         const LensTrace *trace = lens_states_trace(states, 0);
         g_autofree char *note = g_strdup_printf(
@@ -349,7 +352,7 @@ const LensAnalysis lens_analysis_states = {
     .title = N_("States"),
     .summary = N_("Count and time of each state, for one trace or several side by side"),
     .inputs = "INPUT...",
-    .example = "-r 20:150 -n GEMM,Sleeping dmdas/paje.trace lws/paje.trace",
+    .example = "-r 20:150 -n GEMM,Sleeping cholesky-dmdas cholesky-lws",
     .missing = N_("States need a Paje trace, the rows that pj_dump prints, or StarPU's raw "
                   "prof_file, which a StarPU built with FxT writes under STARPU_FXT_TRACE=1."),
     .needs = LENS_DATA_TRACE,

@@ -13,6 +13,7 @@
 typedef struct {
     LensDraft draft;
     LensCsv *csv;
+    LensRowLayout layout;
     LensRowStates states;
     LensIdMap states_by_word; /* (type, value as printed) */
     gint64 n_rows;
@@ -22,7 +23,7 @@ typedef struct {
 /* What the head of a file shows. */
 typedef struct {
     guint n_rows, n_foreign;
-    gboolean is_starpu;
+    gboolean is_starpu, has_bare_states;
 } Survey;
 
 static gboolean is_starpu_row(const LensDumpRow *row) {
@@ -42,18 +43,18 @@ static Survey survey_head(LensCsv *csv, LensText head, guint max_lines) {
     LensRowLayout layout;
     lens_row_layout_init(&layout);
     LensText line;
-    for (guint i = 0; i < max_lines && !survey.is_starpu && lens_text_next_line(&head, &line);
-         i++) {
+    for (guint i = 0; i < max_lines && lens_text_next_line(&head, &line); i++) {
         LensDumpRow row;
         double start;
         LensRowLine kind = lens_row_parse(&layout, csv, line, &row);
         if (kind == LENS_LINE_ROW && lens_csv_parse_real(csv, row.cells[LENS_CELL_START], &start)) {
             survey.n_rows++;
-            survey.is_starpu |= is_starpu_row(&row);
+            survey.is_starpu = survey.is_starpu || is_starpu_row(&row);
         } else if (kind != LENS_LINE_SKIPPED && survey.n_rows > 0) {
             survey.n_foreign++;
         }
     }
+    survey.has_bare_states = layout.has_bare_states;
     return survey;
 }
 
@@ -180,13 +181,11 @@ static gboolean looks_cut(const Reader *reader, const LensDumpRow *row) {
 static gboolean read_lines(Reader *reader, GError **error) {
     LensDraft *draft = &reader->draft;
     g_auto(LensLines) lines = {.input = draft->input};
-    LensRowLayout layout;
-    lens_row_layout_init(&layout);
     for (LensText line; !draft->error && lens_lines_next(&lines, &line);) {
         LensDumpRow row;
-        LensRowLine kind = lens_row_parse(&layout, reader->csv, line, &row);
+        LensRowLine kind = lens_row_parse(&reader->layout, reader->csv, line, &row);
         draft->line = lines.number;
-        if (kind == LENS_LINE_SKIPPED || (kind == LENS_LINE_FOREIGN && reader->n_rows == 0))
+        if (kind == LENS_LINE_SKIPPED || (kind == LENS_LINE_TEXT && reader->n_rows == 0))
             continue;
         if (kind == LENS_LINE_ROW && !(lines.unterminated && looks_cut(reader, &row)) &&
             add_row(reader, &row))
@@ -233,8 +232,10 @@ static gboolean read_rows(LensInput *input, GPtrArray *runs, GError **error) {
     Reader reader = {.csv = csv, .end = LENS_NO_TIME};
     LensDraft *draft = &reader.draft;
     lens_draft_init(draft, input);
-    lens_draft_set_producer(draft,
-                            survey_head(csv, lens_input_get_head(input), G_MAXUINT).is_starpu);
+    const Survey survey = survey_head(csv, lens_input_get_head(input), G_MAXUINT);
+    lens_draft_set_producer(draft, survey.is_starpu);
+    lens_row_layout_init(&reader.layout);
+    reader.layout.has_bare_states = survey.has_bare_states;
     draft->trace->state_rows = g_array_new(FALSE, FALSE, sizeof(LensStateRow));
     lens_row_states_init(&reader.states);
 

@@ -1,6 +1,7 @@
 #include "io/paje/rows.h"
 
 #define STATE_COLUMNS 8
+#define EVENT_COLUMNS 5
 
 static const char *const kind_names[] = {"Container", "State", "Event", "Variable", "Link"};
 
@@ -134,11 +135,12 @@ LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, L
         read_header(layout, fields, n_fields))
         return LENS_LINE_SKIPPED;
     if (row->kind == LENS_N_ROW_KINDS)
-        return LENS_LINE_FOREIGN;
+        return n_fields < EVENT_COLUMNS ? LENS_LINE_TEXT : LENS_LINE_FOREIGN;
 
     row->has_details = FALSE;
+    layout->has_bare_states |= row->kind == LENS_ROW_STATE && n_fields == STATE_COLUMNS;
     if (row->kind == LENS_ROW_STATE && n_fields > STATE_COLUMNS) {
-        guint shift = columns[LENS_CELL_VALUE] == STATE_COLUMNS
+        guint shift = layout->has_bare_states && columns[LENS_CELL_VALUE] == STATE_COLUMNS
                           ? rejoin_name(line, &row->cells[LENS_CELL_VALUE]) - 1
                           : 0;
         shift = MIN(shift, n_fields);

@@ -32,6 +32,7 @@ typedef struct {
     guint kind_column; /* with none, every row is a state */
     guint columns[LENS_N_ROW_KINDS][LENS_N_CELLS];
     guint detail_columns[LENS_N_FIELDS]; /* of states, where a header names them */
+    gboolean has_bare_states; /* some have no further column, so a bare comma is part of a name */
 } LensRowLayout;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
 typedef enum {
     LENS_LINE_ROW,
     LENS_LINE_SKIPPED, /* empty, or a header, which has changed the layout */
+    LENS_LINE_TEXT,    /* too few fields for any row: a title, say */
     LENS_LINE_FOREIGN,
 } LensRowLine;
 

@@ -4,6 +4,8 @@
 #include "io/paje/bytes.h"
 
 #define MAX_PHRASES 49152
+#define CACHED_PHRASES 512
+#define BATCH_LINES 32
 #define MAX_BUCKETS 131072
 #define PHRASE_BYTES (LENS_PHRASE_WORDS * sizeof(guint64))
 
@@ -117,24 +119,55 @@ G_NO_INLINE static guint32 add_phrase(LensScan *scan, const LensPajeEvent *event
 /* The compiler makes of this whatever the processor has: one vector register, or two plain ones. */
 typedef guint64 Pair __attribute__((vector_size(16), aligned(1), may_alias));
 
-static inline guint32 find_phrase(LensScan *scan, const LensPajeEvent *event, const char *text,
-                                  gsize length) {
+/* A phrase in the block, on its way to being looked up. */
+typedef struct {
+    const LensPajeEvent *event;
+    guint32 hash, length;
+    union {
+        Pair pairs[3];
+        guint64 words[LENS_PHRASE_WORDS];
+    };
+} Query;
+
+static inline void start_query(Query *query, const LensPajeEvent *event, const char *text,
+                               gsize length) {
     static const guint64 mask[2 * LENS_PHRASE_WORDS] = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64,
                                                         G_MAXUINT64, G_MAXUINT64, G_MAXUINT64};
     const Pair *keep = (const Pair *)((const char *)mask + PHRASE_BYTES - length);
     const Pair *bytes = (const Pair *)text;
-    const Pair a = bytes[0] & keep[0], b = bytes[1] & keep[1], c = bytes[2] & keep[2];
-    const guint64 words[LENS_PHRASE_WORDS] = {a[0], a[1], b[0], b[1], c[0], c[1]};
+    query->event = event;
+    query->length = length;
+    query->pairs[0] = bytes[0] & keep[0];
+    query->pairs[1] = bytes[1] & keep[1];
+    query->pairs[2] = bytes[2] & keep[2];
+}
 
-    for (guint32 bucket = hash_phrase(words, event);; bucket++) {
+static inline guint32 find_phrase(LensScan *scan, const Query *query) {
+    for (guint32 bucket = query->hash;; bucket++) {
         const guint32 index = scan->buckets[bucket & scan->bucket_mask];
         if (G_UNLIKELY(index == 0))
-            return add_phrase(scan, event, text, length);
-        const Pair *known = (const Pair *)scan->phrases[index].text;
-        const Pair differs = (known[0] ^ a) | (known[1] ^ b) | (known[2] ^ c);
-        if (G_LIKELY((differs[0] | differs[1]) == 0 && scan->phrases[index].event == event))
+            return add_phrase(scan, query->event, (const char *)query->words, query->length);
+        const Pair *known = (const Pair *)scan->phrases[index].text, *pairs = query->pairs;
+        const Pair differs = (known[0] ^ pairs[0]) | (known[1] ^ pairs[1]) | (known[2] ^ pairs[2]);
+        if (G_LIKELY((differs[0] | differs[1]) == 0 && scan->phrases[index].event == query->event))
             return index;
     }
+}
+
+/* In short loops of their own, the look-ups' waits for memory overlap. */
+static void find_phrases(LensScan *scan, Query *queries, LensScannedLine *const *lines, guint n) {
+    for (Query *query = queries; query < queries + n; query++) {
+        query->hash = hash_phrase(query->words, query->event);
+        __builtin_prefetch(&scan->buckets[query->hash & scan->bucket_mask]);
+    }
+    for (guint i = 0; scan->n_phrases > CACHED_PHRASES && i < n; i++) {
+        const LensPhrase *likely =
+            &scan->phrases[scan->buckets[queries[i].hash & scan->bucket_mask]];
+        __builtin_prefetch(likely->text);
+        __builtin_prefetch(&likely->event);
+    }
+    for (guint i = 0; i < n; i++)
+        lines[i]->phrase = find_phrase(scan, &queries[i]);
 }
 
 static gboolean has_operand(const LensPajeEvent *event) {
@@ -183,10 +216,12 @@ static inline gboolean read_operand(const LensScan *scan, const LensPajeEvent *e
     return word < end && *word != '"' && *word != '#';
 }
 
-static inline guint32 scan_line(LensScan *scan, const Shape *shapes, int digits, const char *at,
-                                const char *end, LensScannedLine *line) {
+/* FALSE if the line is left to the general path. */
+static inline gboolean scan_line(const LensScan *scan, const Shape *shapes, int digits,
+                                 const char *at, const char *end, LensScannedLine *line,
+                                 Query *query) {
     if (!is_digit(*at))
-        return 0;
+        return FALSE;
     const gboolean has_two = is_digit(at[1]);
     guint id = at[0] - '0';
     id += has_two * (9 * id + at[1] - '0');
@@ -195,23 +230,24 @@ static inline guint32 scan_line(LensScan *scan, const Shape *shapes, int digits,
         id = id * 10 + (*at++ - '0');
     const Shape *shape = &shapes[id];
     if (!shape->event || !is_space(*at))
-        return 0;
+        return FALSE;
     while (is_space(*++at))
         ;
     at = read_time(at, digits, &line->time);
     if (!at || !is_space(*at++))
-        return 0;
+        return FALSE;
 
     for (guint i = 0; i < shape->n_trailing; i++) {
         const char *word = take_last_word(at, &end);
         if (has_operand(shape->event) &&
             !read_operand(scan, shape->event, word, end, &line->operand))
-            return 0;
+            return FALSE;
         end = word;
     }
     if ((gsize)(end - at) > PHRASE_BYTES)
-        return 0;
-    return find_phrase(scan, shape->event, at, end - at);
+        return FALSE;
+    start_query(query, shape->event, at, end - at);
+    return TRUE;
 }
 
 /* Notes where each line ends. Apart from the scan proper, neither loop waits for the other. */
@@ -255,10 +291,19 @@ void lens_scan_run(LensScan *scan, const LensGrammar *grammar) {
     find_line_ends(scan);
     const char *data = scan->block.data, *at = data;
     const int digits = grammar->digits;
+    Query queries[BATCH_LINES];
+    LensScannedLine *batch[BATCH_LINES];
+    guint n = 0;
     for (LensScannedLine *line = scan->lines, *last = line + scan->n_lines; line < last; line++) {
         const char *end = data + line->end;
-        line->phrase = scan_line(scan, shapes, digits, at, end, line);
+        line->phrase = 0;
+        batch[n] = line;
+        n += scan_line(scan, shapes, digits, at, end, line, &queries[n]);
         at = end + 1;
+        if (n == BATCH_LINES || line + 1 == last) {
+            find_phrases(scan, queries, batch, n);
+            n = 0;
+        }
     }
 }
 
