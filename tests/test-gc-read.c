@@ -118,6 +118,16 @@ static void test_rotated_files(void) {
     test_assert_contains(apart, "\n1000.0, 0.86325, g1.log\n");
 }
 
+/* The file in the middle holds the end of one process and the start of the next. */
+static void test_restart_between_rotations(void) {
+    g_free(test_take_output(
+        test_shell("cat '%s' '%s' | split -l 6 - two", fixture("g1.log"), fixture("g1.log"))));
+    g_autoptr(TestTable) table = test_cli_table("pauses", "twoaa", "twoab", "twoac");
+    g_assert_cmpuint(table->n_rows, ==, 2);
+    for (guint row = 0; row < table->n_rows; row++)
+        g_assert_cmpstr(test_cell(table, row, "total_pause_ms"), ==, "136.750");
+}
+
 static void test_later_process_is_no_sequel(void) {
     test_write("a.log", "0.100: [GC [PSYoungGen: 512K->64K(600K)] 512K->64K(900K), 0.001 secs]\n"
                         "0.900: [GC [PSYoungGen: 512K->64K(600K)] 600K->64K(900K), 0.001 secs]\n");
@@ -231,6 +241,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/gc/read/fixtures", test_fixtures);
     g_test_add_func("/gc/read/rotated-files", test_rotated_files);
+    g_test_add_func("/gc/read/restart-between-rotations", test_restart_between_rotations);
     g_test_add_func("/gc/read/later-process", test_later_process_is_no_sequel);
     g_test_add_func("/gc/read/warnings", test_warnings);
     g_test_add_func("/gc/read/cut-off", test_cut_off);

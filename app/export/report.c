@@ -58,14 +58,17 @@ static void add_findings(Report *report, const LensResult *result, gboolean only
         lens_pages_add_item(report->pages, mark, finding->text);
     }
     if (result->findings->len > MAX_FINDINGS) {
-        g_autofree char *note = g_strdup_printf(_("The first %d of %u findings."), MAX_FINDINGS,
-                                                result->findings->len);
+        g_autofree char *note =
+            g_strdup_printf(_("The first %d of %u findings."), MAX_FINDINGS, result->findings->len);
         lens_pages_add_note(report->pages, note);
     }
 }
 
-/* A long table that starts with numbers only repeats the points of its figure. */
+/* A long table that starts with numbers only repeats the points of its figure, and one of
+ * sentences repeats the findings. */
 static gboolean is_worth_reading(const LensTable *table) {
+    if (lens_table_find_column(table, "text") != LENS_NONE)
+        return FALSE;
     return lens_table_count_rows(table) <= TABLE_ROWS ||
            lens_table_get_column(table, 0)->type == LENS_COLUMN_TEXT ||
            (lens_table_count_columns(table) > 3 && lens_table_count_rows(table) <= 64);
@@ -74,16 +77,18 @@ static gboolean is_worth_reading(const LensTable *table) {
 /* Of a long table, the rows with the largest totals if it has any, and else the first. */
 static void add_table(Report *report, const LensTable *table) {
     gsize n_all = lens_table_count_rows(table), n_rows = MIN(n_all, TABLE_ROWS);
-    guint totals = MIN(lens_table_find_column(table, "total"), lens_table_find_column(table, "total_ms"));
+    guint totals =
+        MIN(lens_table_find_column(table, "total"), lens_table_find_column(table, "total_ms"));
     g_autofree guint32 *rows =
         totals != LENS_NONE ? lens_table_order_new(table, totals, TRUE) : g_new(guint32, n_rows);
     for (guint32 i = 0; totals == LENS_NONE && i < n_rows; i++)
         rows[i] = i;
     lens_pages_add_table(report->pages, table, rows, n_rows);
     if (n_rows < n_all) {
-        g_autofree char *note = g_strdup_printf(
-            totals != LENS_NONE ? _("The %zu largest totals of %zu.") : _("The first %zu of %zu rows."),
-            n_rows, n_all);
+        g_autofree char *note =
+            g_strdup_printf(totals != LENS_NONE ? _("The %zu largest totals of %zu.")
+                                                : _("The first %zu of %zu rows."),
+                            n_rows, n_all);
         lens_pages_add_note(report->pages, note);
     }
 }
@@ -149,7 +154,9 @@ static void add_inputs(Report *report) {
         for (guint j = 0; j < n_shown; j++) {
             const LensSource *source = run->sources->pdata[j];
             g_autofree char *name = lens_source_name_dup(source);
-            g_autofree char *place = run->folder && !has_only_models(run) ? g_strdup_printf("%s (%s)", name, run->name) : NULL;
+            g_autofree char *place = run->folder && !has_only_models(run)
+                                         ? g_strdup_printf("%s (%s)", name, run->name)
+                                         : NULL;
             g_autofree char *line = g_strdup_printf("%s: %s", place ? place : name,
                                                     source->contents ? source->contents : "");
             lens_pages_add_note(report->pages, line);
@@ -160,7 +167,8 @@ static void add_inputs(Report *report) {
             }
         }
         if (n_shown < run->sources->len) {
-            g_autofree char *note = g_strdup_printf(_("The first %u of the %u files of %s."), n_shown, run->sources->len, name_run(run));
+            g_autofree char *note = g_strdup_printf(_("The first %u of the %u files of %s."),
+                                                    n_shown, run->sources->len, name_run(run));
             lens_pages_add_note(report->pages, note);
         }
     }

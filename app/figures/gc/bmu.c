@@ -60,7 +60,8 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
         curves->stalled = make_curve(choice, choice->process->stalls, run);
         g_autofree char *total =
             lens_duration_dup(lens_stall_stats(choice->process->stalls, choice->stalls).total_ms);
-        if (!lens_params_has(params, "stalls") && (study->request->want & (LENS_WANT_TABLE | LENS_WANT_FIGURE)) == LENS_WANT_TABLE)
+        if (!lens_params_has(params, "stalls") &&
+            (study->request->want & (LENS_WANT_TABLE | LENS_WANT_FIGURE)) == LENS_WANT_TABLE)
             lens_problems_add(problems, 0,
                               _("%s: The collector also stalled threads for %s, which these "
                                 "numbers leave out. Count that with --stalls."),
@@ -129,8 +130,8 @@ static LensSpan place_window(const Study *study, const LensGcChoice *choice, Len
 /* The longest pause that touches a window, or NULL. */
 static const LensPause *find_culprit(const LensGcChoice *choice, LensWindow window) {
     const GArray *pauses = choice->stream->pauses;
-    LensSlice slice =
-        lens_gc_slice(pauses, (LensTimeRange){window.start_us, window.start_us + window.size_us - 1});
+    LensSlice slice = lens_gc_slice(
+        pauses, (LensTimeRange){window.start_us, window.start_us + window.size_us - 1});
     const LensPause *longest = NULL;
     for (guint i = slice.first - (slice.first > 0); i < slice.first + slice.n; i++) {
         const LensPause *pause = &g_array_index(pauses, LensPause, i);
@@ -165,8 +166,10 @@ static void add_worst_table(const Study *study, LensResult *result) {
                 lens_table_add_int(table, pause->duration_us);
             else
                 lens_table_add_missing(table);
-            lens_table_add_text(table, pause ? lens_gc_choice_name(curves->choice, pause->kind) : NULL);
-            lens_table_add_text(table, pause ? lens_gc_choice_name(curves->choice, pause->cause) : NULL);
+            lens_table_add_text(table,
+                                pause ? lens_gc_choice_name(curves->choice, pause->kind) : NULL);
+            lens_table_add_text(table,
+                                pause ? lens_gc_choice_name(curves->choice, pause->cause) : NULL);
             add_name_cells(study, table, curves->choice);
             lens_gc_add_zoom_cells(table, place_window(study, curves->choice, window));
         }
@@ -205,8 +208,10 @@ static void add_finding(const Study *study, const LensGcCurves *curves, LensResu
         const LensCurvePoint *point = &g_array_index(points, LensCurvePoint, i);
         if (point->minimum >= 0.5 || point->worst.size_us > logged.end - logged.start)
             continue;
-        /* The whole run is no news beside the totals, and a single pause none beside the longest. */
-        if (i == 0 || point->minimum == 0 || (!stalled && is_one_pause(curves->choice, point->worst)))
+        /* The whole run is no news beside the totals, and a single pause none beside the longest.
+         */
+        if (i == 0 || point->minimum == 0 ||
+            (!stalled && is_one_pause(curves->choice, point->worst)))
             return;
         LensWindow window = point->worst;
         g_autofree char *size = lens_duration_dup((double)window.size_us / 1e3);
@@ -214,7 +219,8 @@ static void add_finding(const Study *study, const LensGcCurves *curves, LensResu
         g_autofree char *worst = g_strdup_printf("%.3f", (double)window.size_us / 1e3);
         LensJump *jump = lens_jump_set(lens_jump_new("bmu"), "worst", worst);
         lens_jump_set(jump, "stalls", stalled ? "" : NULL);
-        lens_jump_set_span(jump, "strip", lens_gc_widen(place_window(study, curves->choice, window)));
+        lens_jump_set_span(jump, "strip",
+                           lens_gc_widen(place_window(study, curves->choice, window)));
         char *text = g_strdup_printf(
             stalled ? _("The longest stretch in which pauses and stalls took over half the time "
                         "lasts about %s, from %s on.")
@@ -281,7 +287,8 @@ static const LensParam params[] = {
     LENS_GC_RANGE_PARAM,
     {"mmu", 0, LENS_PARAM_FLAG, N_("MMU"), N_("Add the minimum mutator utilization beside BMU")},
     {"stalls", 0, LENS_PARAM_FLAG, N_("Count stalls"),
-     N_("Count stalls and pacing as pauses in the tables; the figure always shows both")},
+     N_("Count stalls and pacing as pauses in the tables; the figure always shows both"),
+     .secondary = TRUE},
     {"worst", 0, LENS_PARAM_REAL, N_("Window (ms)"),
      N_("List the ten worst separate windows of this size"), "MS"},
     {"strip", 0, LENS_PARAM_SPAN, NULL, N_("The visible part of the strip of pauses"), "A:B"},

@@ -22,8 +22,8 @@
 #define LENS_GC_AXIS_PARAM                                                                         \
     {                                                                                              \
         "axis", 0, LENS_PARAM_CHOICE, N_("Time axis"),                                             \
-            N_("The time axis: auto, ms, s, or clock if the log has dates"), "UNIT", "auto", \
-            lens_gc_axis_choices                                                                   \
+            N_("The time axis: auto, ms, s, or clock if the log has dates"), "UNIT", "auto",       \
+            lens_gc_axis_choices, TRUE                                                             \
     }
 
 extern const LensChoice lens_gc_axis_choices[];

@@ -28,13 +28,20 @@ static void add_facts(const Summary *summary) {
     const LensPauseStats *pauses = &summary->pauses;
     LensResult *result = summary->result;
     if (!lens_gc_choice_hides_pauses(choice)) {
-        lens_result_add_fact(result, "pause_count", _("Pauses"), pauses->count, "%u", pauses->count);
+        lens_result_add_fact(result, "pause_count", _("Pauses"), pauses->count, "%u",
+                             pauses->count);
         lens_result_add_duration(result, "total_pause_ms", _("Total pause"), pauses->total_ms);
         lens_result_add_duration(result, "max_pause_ms", _("Longest pause"), pauses->max_ms);
     }
     if (pauses->count > 0)
         lens_result_add_duration(result, "p99_pause_ms", _("99th percentile"), pauses->p99_ms);
-    add_number(result, "throughput_percent", _("Throughput"), 100 * summary->throughput, "%");
+    double percent = 100 * summary->throughput;
+    if (summary->stalls.count > 0 && !isnan(percent))
+        lens_result_add_fact(result, "throughput_percent", _("Throughput"), percent,
+                             _("%.1f %%, or %.0f %% with stalls"), percent,
+                             100 * lens_gc_choice_get_throughput(choice, TRUE));
+    else
+        add_number(result, "throughput_percent", _("Throughput"), percent, "%");
     if (lens_gc_process_hides_stalls(choice->process))
         lens_result_add_fact(result, "stall_ms", _("Stalls"), NAN, _("not recorded"));
     else if (choice->process->logs_stalls)
@@ -46,7 +53,8 @@ static void add_facts(const Summary *summary) {
 }
 
 static LensFinding *say(const Summary *summary, const char *kind, LensJump *jump, char *text) {
-    return lens_gc_add_finding(summary->result, summary->choices, summary->choice, kind, jump, text);
+    return lens_gc_add_finding(summary->result, summary->choices, summary->choice, kind, jump,
+                               text);
 }
 
 /* To the worst windows of this size, on the curve's figure. */
@@ -65,15 +73,16 @@ static void tell_of_stalls(const Summary *summary) {
     g_autofree char *run = lens_duration_dup(summary->run_ms);
     g_autofree char *most = lens_duration_dup((double)longest->one_thread_us / 1e3);
     GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    longest->is_pacing
-                        ? _("Pacing held threads back for %s in all, up to %s in one cycle.")
-                        : _("Threads stalled for %s in all, up to %s at a time, waiting for memory."),
-                    total, most);
+    g_string_printf(
+        text,
+        longest->is_pacing
+            ? _("Pacing held threads back for %s in all, up to %s in one cycle.")
+            : _("Threads stalled for %s in all, up to %s at a time, waiting for memory."),
+        total, most);
     if (!isnan(free_share)) {
         g_string_append_c(text, ' ');
         g_string_append_printf(text, _("The program ran freely for %.0f %% of this %s run."),
-                               floor(100 * free_share), run);
+                               100 * free_share, run);
     }
     if (!(free_share > 1 - NOTABLE_SHARE)) {
         g_string_append_c(text, ' ');
@@ -131,7 +140,8 @@ static void tell_of_pauses(const Summary *summary) {
                  "pauses of the kind “%s”. %s",
                  first->count),
         total, run, 100 * share, part, first->count, name,
-        advise(lens_gc_choice_name(choice, first->kind), lens_gc_choice_name(choice, first->cause)));
+        advise(lens_gc_choice_name(choice, first->kind),
+               lens_gc_choice_name(choice, first->cause)));
     say(summary, "gc-pauses", lens_jump_new("bmu"), text)->lost_ms = share * summary->run_ms;
 }
 
@@ -146,9 +156,9 @@ static void tell_of_longest(const Summary *summary) {
     g_autofree char *length = lens_duration_dup(pauses->max_ms);
     g_autofree char *start = lens_duration_dup(start_ms);
     g_autofree char *median = lens_duration_dup(pauses->p50_ms);
-    char *text = g_strdup_printf(
-        _("The longest pause, “%s” at %s, took %s, against a median of %s."), name, start, length,
-        median);
+    char *text =
+        g_strdup_printf(_("The longest pause, “%s” at %s, took %s, against a median of %s."), name,
+                        start, length, median);
     say(summary, "gc-long-pause", jump_to_worst(pause->duration_us, FALSE), text)->range =
         (LensSpan){start_ms, start_ms + pauses->max_ms};
 }

@@ -2,6 +2,7 @@
 
 /* Threads log a little out of order, also across the cut. */
 #define OVERLAP_US 20000
+#define STAMP_STEP_US 1000
 
 /* Collections that log no pause, or that overlap, leave the counter this far from exact. */
 #define COUNT_SLACK 2
@@ -27,23 +28,23 @@ static gboolean are_alike(const LensGcProcess *a, const LensGcProcess *b) {
            (!*a->sender || !*b->sender || g_str_equal(a->sender, b->sender));
 }
 
-/* Whether the first of `later` ends before the last of `earlier` does. */
+/* Whether the first of `later` starts before the last of `earlier` ends. */
 static gboolean overlap(const GArray *earlier, const GArray *later, gint64 shift_us) {
     if (earlier->len == 0 || later->len == 0)
         return FALSE;
     const LensPause *last = &g_array_index(earlier, LensPause, earlier->len - 1);
     const LensPause *first = &g_array_index(later, LensPause, 0);
-    return first->start_us + first->duration_us + shift_us < last->start_us + last->duration_us;
+    return first->start_us + shift_us + STAMP_STEP_US < last->start_us + last->duration_us;
 }
 
 /* The time between the end of `a` and the start of `b`, if `b` is the same process going on. */
-static gint64 measure_cut(const LensGcProcess *a, const LensGcProcess *b) {
+static gint64 measure_cut(const LensGcProcess *a, const LensGcProcess *b, gint64 count_slack) {
     if (a == b || b->saw_start || !are_alike(a, b))
         return NO_SEQUEL;
     gint64 shift_us = b->origin_us - a->origin_us;
     gint64 gap_us = b->first_us + shift_us - a->last_us;
     if (gap_us < -OVERLAP_US || b->first_us + shift_us <= a->first_us ||
- (!a->is_coarse && overlap(a->pauses, b->pauses, shift_us)))
+        (!a->is_coarse && overlap(a->pauses, b->pauses, shift_us)))
         return NO_SEQUEL;
     if (a->utc_us != LENS_NO_TIME && b->utc_us != LENS_NO_TIME &&
         ABS(b->utc_us - shift_us - a->utc_us) > DATE_SLACK_US + a->last_us / DRIFT_ONE_IN)
@@ -54,21 +55,23 @@ static gint64 measure_cut(const LensGcProcess *a, const LensGcProcess *b) {
         gint64 step = b->first_count - a->last_count;
         gboolean is_jvm = a->runtime == LENS_RUNTIME_JVM;
         gboolean goes_on =
-            is_jvm ? step <= COUNT_SLACK && step >= -COUNT_OVERLAP && b->last_count >= a->last_count
-                   : step == 1 || step == COUNT_SLACK;
+            is_jvm ? step <= count_slack && step >= -COUNT_OVERLAP && b->last_count >= a->last_count
+                   : step >= 1 && step <= count_slack;
         return goes_on ? gap_us : NO_SEQUEL;
     }
     gint64 usual_us = MAX(a->longest_gap_us, b->longest_gap_us);
     return gap_us / GAP_FACTOR <= usual_us ? gap_us : NO_SEQUEL;
 }
 
-/* The process among `processes` that `sequel` continues most closely, or NULL. */
+/* The process among `processes` that `sequel` continues most closely, or NULL. One that comes after
+ * `position` in the log is more likely a restart than a file out of order, so it must fit exactly.
+ */
 static LensGcProcess *find_prequel(const GPtrArray *processes, const LensGcProcess *sequel,
-                                   gint64 *gap_us) {
+                                   guint position, gint64 *gap_us) {
     LensGcProcess *best = NULL;
     *gap_us = NO_SEQUEL;
     for (guint i = processes->len - MIN(processes->len, MAX_CANDIDATES); i < processes->len; i++) {
-        gint64 cut_us = measure_cut(processes->pdata[i], sequel);
+        gint64 cut_us = measure_cut(processes->pdata[i], sequel, i > position ? 1 : COUNT_SLACK);
         if (cut_us < *gap_us) {
             *gap_us = cut_us;
             best = processes->pdata[i];
@@ -108,7 +111,7 @@ static void append_process(LensGcProcess *process, LensGcProcess *sequel) {
 static void join_parts(LensGcLog *log) {
     for (guint i = 0; i < log->processes->len;) {
         gint64 gap_us;
-        LensGcProcess *prequel = find_prequel(log->processes, log->processes->pdata[i], &gap_us);
+        LensGcProcess *prequel = find_prequel(log->processes, log->processes->pdata[i], i, &gap_us);
         if (prequel) {
             append_process(prequel, log->processes->pdata[i]);
             g_ptr_array_remove_index(log->processes, i);
@@ -163,7 +166,7 @@ static guint find_earlier_run(const GPtrArray *runs, const LensRun *sequel) {
         for (guint j = 0; run->gc && run != sequel && j < MIN(processes->len, MAX_CANDIDATES);
              j++) {
             gint64 gap_us;
-            if (find_prequel(run->gc->processes, processes->pdata[j], &gap_us) &&
+            if (find_prequel(run->gc->processes, processes->pdata[j], LENS_NONE, &gap_us) &&
                 gap_us < best_us) {
                 best_us = gap_us;
                 best = i;
@@ -173,25 +176,41 @@ static guint find_earlier_run(const GPtrArray *runs, const LensRun *sequel) {
     return best;
 }
 
+static gint64 get_first_stamp(const LensRun *run) {
+    const LensGcProcess *process = run->gc->processes->pdata[0];
+    return process->clock == LENS_GC_CLOCK_NONE ? 0 : process->origin_us + process->first_us;
+}
+
+static int compare_runs(gconstpointer a, gconstpointer b) {
+    gint64 first = get_first_stamp(*(LensRun *const *)a);
+    gint64 second = get_first_stamp(*(LensRun *const *)b);
+    return (first > second) - (first < second);
+}
+
 void lens_gc_join_runs(GPtrArray *runs) {
-    g_autoptr(GHashTable) grown = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < runs->len;) {
-        LensRun *sequel = runs->pdata[i];
-        guint earlier = sequel->gc ? find_earlier_run(runs, sequel) : LENS_NONE;
-        if (earlier == LENS_NONE) {
-            i++;
+    /* From the earliest on, each part is copied once. */
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (guint i = 0; i < runs->len; i++) {
+        if (((const LensRun *)runs->pdata[i])->gc)
+            g_ptr_array_add(parts, runs->pdata[i]);
+    }
+    g_ptr_array_sort(parts, compare_runs);
+
+    g_autoptr(GPtrArray) grown = g_ptr_array_new();
+    for (guint i = 0; i < parts->len; i++) {
+        LensRun *sequel = parts->pdata[i];
+        guint earlier = find_earlier_run(runs, sequel);
+        if (earlier == LENS_NONE)
             continue;
-        }
         LensRun *run = runs->pdata[earlier];
         move_processes(run->gc, sequel->gc);
         join_parts(run->gc);
         lens_run_absorb(run, sequel);
-        g_hash_table_add(grown, run);
-        g_hash_table_remove(grown, sequel);
-        g_ptr_array_remove_index(runs, i);
+        if (!g_ptr_array_find(grown, run, NULL))
+            g_ptr_array_add(grown, run);
+        g_ptr_array_remove(grown, sequel);
+        g_ptr_array_remove(runs, sequel);
     }
-    for (guint i = 0; i < runs->len; i++) {
-        if (g_hash_table_contains(grown, runs->pdata[i]))
-            lens_gc_log_finish(((LensRun *)runs->pdata[i])->gc);
-    }
+    for (guint i = 0; i < grown->len; i++)
+        lens_gc_log_finish(((LensRun *)grown->pdata[i])->gc);
 }
