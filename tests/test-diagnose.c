@@ -1,4 +1,5 @@
 /* `diagnose` on the command line. */
+#include "export/save.h"
 #include "figures/registry.h"
 #include "tests/support/diagnosing.h"
 #include "tests/support/fxt-writer.h"
@@ -222,6 +223,30 @@ static void test_jumps(void) {
     }
 }
 
+static void test_many_workers(void) {
+    TestSimulation run = test_healthy_run(100, 1);
+    run.n_tasks = 400;
+    g_autoptr(LensResult) result = test_diagnose(&run, NULL);
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
+    g_assert_true(lens_result_save(result, params, "many.pdf", NULL));
+    g_autofree char *page = test_pdf_text("many.pdf");
+    test_assert_contains(page, "CPU96 – CPU99");
+}
+
+/* A task of no length makes a run of no length, where every share is 0 / 0. */
+static void test_no_length(void) {
+    TestSimulation run = {.n_cpus = 2, .n_chains = 1, .n_tasks = 1};
+    g_autoptr(LensResult) result = test_diagnose(&run, NULL);
+    g_assert_cmpfloat(test_fact(result, "makespan_ms"), ==, 0);
+    g_assert_true(isnan(test_fact(result, "efficiency")));
+    g_assert_null(test_first_cause(result));
+    g_autoptr(LensResult) compared = test_compare(&run, &run, 2);
+    g_assert_null(test_first_cause(compared));
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
+    g_assert_true(lens_result_save(result, params, "none.png", NULL));
+    g_assert_true(lens_result_save(compared, params, "none.png", NULL));
+}
+
 static void test_lacking_evidence(void) {
     TestSimulation run = test_healthy_run(4, 1);
     run.n_chains = 1;
@@ -250,5 +275,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/diagnose/model-mismatch", test_model_mismatch);
     g_test_add_func("/diagnose/jumps", test_jumps);
     g_test_add_func("/diagnose/lacking-evidence", test_lacking_evidence);
+    g_test_add_func("/diagnose/many-workers", test_many_workers);
+    g_test_add_func("/diagnose/no-length", test_no_length);
     return g_test_run();
 }

@@ -4,7 +4,7 @@
 #include "analysis/diagnosis/replay-costs.h"
 
 /* A cause whose costs add up to less than this share of the makespan is not worth a replay. */
-#define NEGLIGIBLE 2e-3
+#define NEGLIGIBLE 4e-3
 
 /* A kind of worker is bad at a task if it takes this many times as long as another. */
 #define BAD_AT 1.2
@@ -190,8 +190,9 @@ static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
     };
     LensReplay replays[LENS_N_CAUSES];
     guint n = 0;
+    gboolean can_gain = diagnosis->remaining_ms - area_ms > NEGLIGIBLE * diagnosis->makespan_ms;
     for (pattern.removed = 0; pattern.removed < LENS_N_CAUSES; pattern.removed++)
-        if (matters[pattern.removed])
+        if (can_gain && matters[pattern.removed])
             replays[n++] = pattern;
     lens_replay_all(plan, replays, n);
 

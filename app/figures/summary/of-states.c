@@ -128,6 +128,18 @@ static LensFigure *figure_new(const Summary *summary, const LensRequest *request
     return lens_shares_figure_new(&content, request->params);
 }
 
+static const char *explain_no_causes(const LensRequest *request, const LensTrace *trace) {
+    if (trace->lanes->len == 0)
+        return _("This trace records no states, so it does not say where the time went. The "
+                 "timeline shows what it holds.");
+    if (trace->workers->len == 0)
+        return _("This trace records no StarPU tasks, and does not say which states are useful "
+                 "work. No time is charged to a cause.");
+    return lens_request_has_time_range(request)
+               ? _("No task starts in this range, so there is nothing to diagnose.")
+               : _("No task ran in this trace, so there is nothing to diagnose.");
+}
+
 void lens_summarise_states(const LensRequest *request, LensTimeRange range, LensResult *result) {
     const LensTrace *trace = lens_request_get_run(request, 0)->trace;
     range.start = CLAMP(range.start, trace->span.start, trace->span.end);
@@ -152,14 +164,8 @@ void lens_summarise_states(const LensRequest *request, LensTimeRange range, Lens
         describe_longest(&summary, result);
         describe_most_uneven(&summary, result);
     }
-    lens_result_add_finding(
-        result, LENS_FINDING_NOTE, NULL, "%s",
-        trace->workers->len && lens_request_has_time_range(request)
-            ? _("No task starts in this range, so there is nothing to diagnose.")
-        : trace->workers->len
-            ? _("No task ran in this trace, so there is nothing to diagnose.")
-            : _("This trace records no StarPU tasks, and does not say which states "
-                "are useful work. No time is charged to a cause."));
+    lens_result_add_finding(result, LENS_FINDING_NOTE, NULL, "%s",
+                            explain_no_causes(request, trace));
     tabulate_states(&summary, lens_result_add_table(result, "breakdown", _("Breakdown")));
     if (request->want & LENS_WANT_FIGURE)
         result->figure = figure_new(&summary, request);

@@ -1,6 +1,7 @@
 /* The summary of a run of tasks. */
 #include "analysis/diagnosis/breakdown.h"
 #include "analysis/diagnosis/state-shares.h"
+#include "base/parallel.h"
 #include "figures/breakdown-panel.h"
 #include "figures/summary/explanation.h"
 #include "figures/summary/parts.h"
@@ -115,13 +116,29 @@ static LensFigure *figure_new(const LensRequest *request, const LensTrace *trace
     return lens_shares_figure_new(&content, request->params);
 }
 
+typedef struct {
+    LensLoop loop;
+    LensDiagnosis *diagnosis;
+    LensShares *breakdown;
+} Work;
+
+static void work_on(LensLoop *loop, guint index) {
+    Work *work = (Work *)loop;
+    if (index == 0)
+        work->breakdown = lens_breakdown_new(work->diagnosis->history, work->diagnosis->set->span,
+                                             LENS_SHARES_CELLS);
+    else
+        lens_diagnosis_attribute(work->diagnosis, NULL);
+}
+
 void lens_summarise_tasks(const LensRequest *request, LensDiagnosis *diagnosis,
                           LensResult *result) {
-    g_autoptr(LensShares) breakdown =
-        lens_breakdown_new(diagnosis->history, diagnosis->set->span, LENS_SHARES_CELLS);
+    gboolean wants_causes = (request->want & (LENS_WANT_TABLE | LENS_WANT_SUMMARY)) != 0;
+    Work work = {{work_on}, diagnosis};
+    lens_parallel_for(&work.loop, wants_causes ? 2 : 1);
+    g_autoptr(LensShares) breakdown = work.breakdown;
     add_facts(diagnosis, result);
-    if (request->want & (LENS_WANT_TABLE | LENS_WANT_SUMMARY)) {
-        lens_diagnosis_attribute(diagnosis, NULL);
+    if (wants_causes) {
         add_findings(diagnosis, breakdown, result);
         lens_note_model_mismatches(request, diagnosis->set, result);
         lens_note_missing_evidence(diagnosis, result);

@@ -2,9 +2,14 @@
 
 #include "figures/lane-filter.h"
 #include "figures/state-series.h"
+#include "figures/summary/phrases.h"
 #include "widgets/plot/marks.h"
 
 #define BAR_MARGIN 0.12
+
+/* More rows than the first are merged into about as many bars as the second. */
+#define MAX_ROWS 48
+#define MERGED_BARS 32
 
 void lens_shares_add_stack(LensFigure *figure, LensPanel *panel, const LensShares *shares,
                            const LensSeries *const *series, double from, double x_per_ms) {
@@ -29,7 +34,15 @@ typedef struct {
     const char *label;
     const double *part_ms;
     double whole_ms;
+    gint64
+        family; /* bars of different ranks, or kinds of worker, are merged only if they must be */
 } Bar;
+
+typedef enum {
+    BARS_TOTAL,
+    BARS_OF_LANES,
+    BARS_MERGED,
+} BarKind;
 
 static LensTable *details_new(gboolean leads_to_lane) {
     LensTable *details = lens_table_new("shares", _("Shares"));
@@ -43,14 +56,14 @@ static LensTable *details_new(gboolean leads_to_lane) {
 }
 
 static void add_bars(LensFigure *figure, LensPanel *panel, const LensSharesFigure *content,
-                     const LensSeries *const *series, const GArray *bars, gboolean is_total) {
+                     const LensSeries *const *series, const GArray *bars, BarKind kind) {
     double *top = lens_figure_alloc(figure, bars->len),
            *bottom = lens_figure_alloc(figure, bars->len);
     const double *left = lens_figure_alloc(figure, bars->len);
     for (guint32 part = 0; part < content->shares->n_parts; part++) {
         if (!series[part])
             continue;
-        g_autoptr(LensTable) details = details_new(!is_total);
+        g_autoptr(LensTable) details = details_new(kind == BARS_OF_LANES);
         double *right = lens_figure_alloc(figure, bars->len);
         for (guint i = 0; i < bars->len; i++) {
             const Bar *bar = &g_array_index(bars, Bar, i);
@@ -74,12 +87,12 @@ static void add_bars(LensFigure *figure, LensPanel *panel, const LensSharesFigur
 }
 
 static void add_bar_panel(LensFigure *figure, LensAxis *x, const LensSharesFigure *content,
-                          const LensSeries *const *series, const GArray *bars, gboolean is_total) {
+                          const LensSeries *const *series, const GArray *bars, BarKind kind) {
     LensAxis *y = lens_figure_add_axis(figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS});
     for (guint i = 0; i < bars->len; i++)
         lens_axis_add_row(y, &(LensRow){g_array_index(bars, Bar, i).label});
-    double weight = is_total ? 1.6 : CLAMP(bars->len * 0.8, 1, 16);
-    add_bars(figure, lens_figure_add_panel(figure, x, y, weight), content, series, bars, is_total);
+    double weight = kind == BARS_TOTAL ? 1.6 : CLAMP(bars->len * 0.8, 1, 16);
+    add_bars(figure, lens_figure_add_panel(figure, x, y, weight), content, series, bars, kind);
 }
 
 static GArray *row_bars_new(const LensSharesFigure *content, const LensParams *params) {
@@ -89,13 +102,39 @@ static GArray *row_bars_new(const LensSharesFigure *content, const LensParams *p
     for (guint32 row = 0; row < shares->n_rows; row++) {
         const LensLane *lane =
             lens_trace_lane(content->trace, g_array_index(content->lanes, guint32, row));
-        guint32 name = lens_trace_container(content->trace, lane->container)->name;
-        Bar bar = {lens_trace_name(content->trace, name),
-                   &shares->row_ms[(gsize)row * shares->n_parts], lens_shares_span_ms(shares)};
+        const LensContainer *container = lens_trace_container(content->trace, lane->container);
+        guint32 kind = container->worker == LENS_NONE
+                           ? 0
+                           : lens_trace_worker(content->trace, container->worker)->kind;
+        Bar bar = {lens_trace_name(content->trace, container->name),
+                   &shares->row_ms[(gsize)row * shares->n_parts], lens_shares_span_ms(shares),
+                   (gint64)container->rank << 32 | kind};
         if (lens_lane_filter_keeps(filter, bar.label))
             g_array_append_val(bars, bar);
     }
     return bars;
+}
+
+static void merge_bars(LensFigure *figure, GArray *bars, guint32 n_parts, GPtrArray *strings) {
+    Bar *all = &g_array_index(bars, Bar, 0);
+    guint n_families = 1, n = 0, size = (bars->len + MERGED_BARS - 1) / MERGED_BARS;
+    for (guint i = 1; i < bars->len; i++)
+        n_families += all[i].family != all[i - 1].family;
+    for (guint first = 0, end; first < bars->len; first = end) {
+        double *part_ms = lens_figure_alloc(figure, n_parts);
+        Bar merged = {all[first].label, part_ms};
+        for (end = first; end < MIN(first + size, bars->len) &&
+                          (n_families > MERGED_BARS || all[end].family == all[first].family);
+             end++) {
+            merged.whole_ms += all[end].whole_ms;
+            for (guint32 part = 0; part < n_parts; part++)
+                part_ms[part] += all[end].part_ms[part];
+        }
+        if (end - first > 1)
+            merged.label = lens_say(strings, "%s – %s", merged.label, all[end - 1].label);
+        all[n++] = merged;
+    }
+    g_array_set_size(bars, n);
 }
 
 static LensSpan to_span(const LensTrace *trace, LensTimeRange range) {
@@ -121,10 +160,14 @@ LensFigure *lens_shares_figure_new(const LensSharesFigure *content, const LensPa
     LensAxis *percent = lens_figure_add_axis(
         figure, &(LensAxisSpec){_("Share of the time"), "%", .extent = {0, 100}});
     g_autoptr(GArray) totals = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(Bar)), total);
-    add_bar_panel(figure, percent, content, series, totals, TRUE);
+    add_bar_panel(figure, percent, content, series, totals, BARS_TOTAL);
     g_autoptr(GArray) bars = row_bars_new(content, params);
+    g_autoptr(GPtrArray) strings = lens_strings_new();
+    BarKind kind = bars->len > MAX_ROWS ? BARS_MERGED : BARS_OF_LANES;
+    if (kind == BARS_MERGED)
+        merge_bars(figure, bars, shares->n_parts, strings);
     if (bars->len > 0 && shares->n_rows > 1)
-        add_bar_panel(figure, percent, content, series, bars, FALSE);
+        add_bar_panel(figure, percent, content, series, bars, kind);
     lens_figure_set_aspect(figure, bars->len > 10 ? 1.15 : 1.5);
 
     LensAxisSpec time = {_("Time"), lens_trace_unit_name(content->trace), .range_name = "x-range",
