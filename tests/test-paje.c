@@ -139,6 +139,11 @@ static void test_refusals(void) {
     test_assert_fails(test_cli("states", test_write_paje("bad.trace", "x\ny\nz\n")), 1,
                       "found “x”");
 
+    test_write("bad.trace", "%EventDef PajeTraceFile 1\n%EndEventDef\n");
+    test_assert_fails(
+        test_shell("(cat bad.trace; head -c 17000000 /dev/zero | tr '\\0' x) | \"$CLI\" states -"),
+        1, ":3: past the limit");
+
     g_autoptr(GString) deep = g_string_new(NULL);
     for (int i = 0; i <= 10000; i++)
         g_string_append(deep, "11 1 a S x\n");

@@ -52,7 +52,9 @@ static void end_everything(LensTrace *trace) {
             role == LENS_ROLE_WORKER || role == LENS_ROLE_THREAD || role == LENS_ROLE_MPI_THREAD;
         if (lane->n_open > 0)
             lens_trace_reset_state(trace, i, lens_trace_container(trace, lane->container)->end);
-        for (guint level = 0; level < lane->n_levels; level++)
+        if (lane->is_seamless)
+            lens_lane_resize_seamless(lane, lane->levels->count);
+        for (guint level = lane->is_seamless; level < lane->n_levels; level++)
             lens_intervals_trim(&lane->levels[level]);
     }
 }

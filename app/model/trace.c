@@ -2,11 +2,21 @@
 
 #include "base/number.h"
 
+void lens_lane_empty(LensLane *lane) {
+    if (lane->is_seamless)
+        lane->levels->end = NULL;
+    for (guint level = 0; level < lane->n_levels; level++)
+        lens_intervals_clear(&lane->levels[level]);
+    lane->n_levels = 1;
+    lane->n_open = 0;
+    lane->latest = LENS_NO_TIME;
+    lane->is_seamless = TRUE;
+}
+
 void lens_trace_free(LensTrace *trace) {
     for (guint i = 0; i < trace->lanes->len; i++) {
-        const LensLane *lane = lens_trace_lane(trace, i);
-        for (guint level = 0; level < lane->n_levels; level++)
-            lens_intervals_clear(&lane->levels[level]);
+        LensLane *lane = &g_array_index(trace->lanes, LensLane, i);
+        lens_lane_empty(lane);
         g_free(lane->levels);
     }
     for (guint i = 0; i < trace->variables->len; i++) {

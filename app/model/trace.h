@@ -52,8 +52,14 @@ typedef struct {
     guint32 n_open;   /* while building */
     LensTime latest;  /* of its last change; LENS_NO_TIME if it had none */
     LensIntervals *levels;
+    /* Each state of the top level ends as the next starts, so that level's `end` column is its
+     * `start` column read one place further on: 12 bytes an interval instead of 20. */
+    gboolean is_seamless;
     gboolean has_repeats; /* StarPU may set a state twice at one instant, which is one visit */
 } LensLane;
+
+/* Frees the intervals, and leaves one empty level. */
+void lens_lane_empty(LensLane *lane);
 
 /* Whether an interval of the top level is the empty first half of such a pair. It stays in the lane
  * because pj_dump shows it, but it does not count. */

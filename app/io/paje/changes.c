@@ -57,11 +57,7 @@ static void unwind(LensLane *lane, History *history) {
         }
         g_array_append_val(waiting, change);
     }
-    for (guint32 depth = 0; depth < lane->n_levels; depth++)
-        lens_intervals_clear(&lane->levels[depth]);
-    lane->n_levels = 1;
-    lane->n_open = 0;
-    lane->latest = LENS_NO_TIME;
+    lens_lane_empty(lane);
     history_clear(history);
     history->waiting = waiting;
 }
@@ -178,6 +174,8 @@ void lens_changes_add_value(LensChanges *changes, guint32 variable, LensTime tim
             g_byte_array_new_take(g_malloc0(target->count), target->count);
     if (deltas)
         g_byte_array_append(deltas, &(guint8){is_delta}, 1);
+    else if (target->count > 0 && target->times[target->count - 1] == time)
+        target->count--;
     lens_variable_append(target, time, value);
 }
 

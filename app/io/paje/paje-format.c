@@ -32,6 +32,7 @@ typedef struct {
     GCond changed;
     guint64 n_read, n_applied;
     gboolean is_reading, is_applying, at_end, failed;
+    gboolean line_too_long;
 } Pipeline;
 
 /* This and the next are called with the mutex held, and release it while they work. */
@@ -46,6 +47,7 @@ static void read_next(Pipeline *pipeline) {
     g_mutex_lock(&pipeline->mutex);
     pipeline->is_reading = FALSE;
     pipeline->at_end = !has_block;
+    pipeline->line_too_long = !has_block && slot->scan.block.length > LENS_MAX_LINE_BYTES;
     if (!has_block)
         return;
     pipeline->n_read++;
@@ -104,7 +106,11 @@ static gboolean read_paje(LensInput *input, GPtrArray *runs, GError **error) {
     for (guint i = 0; i < pipeline.n_slots; i++)
         lens_scan_clear(&pipeline.slots[i].scan);
     g_free(pipeline.slots);
-    gboolean ok = pipeline.failed || lens_lines_finish(&pipeline.lines, error);
+    /* Only the reader has counted the lines, so it can say which one it is. */
+    if (pipeline.line_too_long)
+        lens_paje_reader_refuse_next_line(reader);
+    gboolean ok =
+        pipeline.failed || pipeline.line_too_long || lens_lines_finish(&pipeline.lines, error);
     lens_lines_clear(&pipeline.lines);
     return ok && lens_paje_reader_finish(reader, runs, error);
 }

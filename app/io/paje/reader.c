@@ -239,6 +239,12 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
     return !actions->draft.error;
 }
 
+void lens_paje_reader_refuse_next_line(LensPajeReader *reader) {
+    reader->actions.draft.line++;
+    lens_draft_refuse(&reader->actions.draft, _("the length of a line in bytes"),
+                      LENS_MAX_LINE_BYTES);
+}
+
 gboolean lens_paje_reader_finish(LensPajeReader *reader, GPtrArray *runs, GError **error) {
     LensDraft *draft = &reader->actions.draft;
     if (!draft->error && reader->n_bad > reader->n_timed)

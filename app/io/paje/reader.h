@@ -17,4 +17,6 @@ void lens_paje_reader_update_grammar(const LensPajeReader *reader, LensGrammar *
 gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
                                 gboolean unterminated);
 
+void lens_paje_reader_refuse_next_line(LensPajeReader *reader);
+
 gboolean lens_paje_reader_finish(LensPajeReader *reader, GPtrArray *runs, GError **error);
