@@ -72,18 +72,22 @@ window_sources = []
 if fs.exists('app/starpu/meson.build')
   subdir('app/starpu')
 endif
+companions = []
 if starpu_sources.length() > 0
   starpu_child = executable('runlens-starpu', starpu_sources, dependencies: starpu_dependencies,
                             install: true, install_dir: get_option('libexecdir'))
+  companions += starpu_child
 endif
 foreach folder : ['po', 'resources']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif
 endforeach
+alias_target('ready-cli', cli, companions, catalogues)
 if get_option('gui') and fs.exists('app/shell/meson.build')
   subdir('app/shell')
   window = executable('runlens', window_sources, dependencies: window_dependencies, install: true)
+  alias_target('ready-run', window, companions, catalogues)
 endif
 if get_option('tests')
   subdir('tests')
