@@ -1,12 +1,15 @@
 /* The logs of Java 8 and earlier. A record is one outer bracket, which may hold others and may span
  * lines. Its stamp marks its start:
  *
- *   0.096: [GC (Allocation Failure) [PSYoungGen: 5120K->496K(5632K)] 5120K->1080K(48640K),
- * 0.0019716 secs] */
+ *   0.096: [GC (Allocation Failure) [PSYoungGen: 5120K->496K(5632K)] 5120K->...(...), 0.002 secs]
+ */
 #include "io/gc/jvm-words.h"
 
 #define DATE_BYTES (sizeof "2020-05-25T14:03:10.100+0200" - 1)
 #define MAX_HEADING_BYTES 160
+
+/* An old generation below this share of the heap can be rounded away. */
+#define ROUNDING_SHARE 0.05f
 
 static const char young_kind[] = "Young", full_kind[] = "Full", remark_kind[] = "Remark";
 
@@ -114,14 +117,38 @@ static void open_record(LensGcReader *reader, LensText before, const char *kind,
     read_heading(reader, rest);
 }
 
-static void add_heap(LensLegacyState *state) {
+/* With dates alone and no header, an old generation that is empty again is the only sign of a
+ * restart. It shows once the pause has been recorded, which then moves to the new process. */
+static void notice_restart(LensGcReader *reader) {
+    LensLegacyState *state = &reader->legacy;
+    LensGcProcess *old = state->track->process;
+    if (state->heap.old.before != 0 || old->heap->len == 0 || old->pauses->len < 2 ||
+        !(g_array_index(old->heap, LensHeapSample, old->heap->len - 1).old.after >
+          ROUNDING_SHARE * state->heap.all.before))
+        return;
+    g_array_set_size(old->pauses, old->pauses->len - 1);
+    old->last_us = g_array_index(old->pauses, LensPause, old->pauses->len - 1).start_us;
+
+    state->track = lens_gc_reader_restart(reader, state->track);
     LensGcProcess *process = state->track->process;
+    LensGcStamp stamp = {old->clock, old->origin_us + state->pause.start_us};
+    state->pause.start_us = lens_gc_reader_stamp(reader, state->track, &stamp, lens_text(""));
+    if (old->clock == LENS_GC_CLOCK_FIRST_LINE && old->wall_us != LENS_NO_TIME)
+        process->wall_us = old->wall_us + (process->origin_us - old->origin_us);
+    process->logs_collections = TRUE;
+    g_array_append_val(process->pauses, state->pause);
+}
+
+static void add_heap(LensGcReader *reader) {
+    LensLegacyState *state = &reader->legacy;
     LensHeapSample *heap = &state->heap;
-    heap->time_us = state->pause.start_us + state->pause.duration_us;
     heap->is_minor = state->kind == young_kind;
     if (isnan(heap->old.before))
         heap->old = (LensHeapChange){heap->all.before - heap->young.before,
                                      heap->all.after - heap->young.after, NAN};
+    notice_restart(reader);
+    LensGcProcess *process = state->track->process;
+    heap->time_us = state->pause.start_us + state->pause.duration_us;
     /* Only before its first collection is a process's old generation empty. */
     process->saw_start |= process->pauses->len == 1 && heap->old.before == 0;
 
@@ -148,7 +175,7 @@ static gboolean close_record(LensGcReader *reader, LensText before) {
     state->pause.kind = lens_gc_reader_name(reader, lens_text(state->kind));
     g_array_append_val(state->track->process->pauses, state->pause);
     if (!isnan(state->heap.all.before))
-        add_heap(state);
+        add_heap(reader);
     state->depth = 0;
     return TRUE;
 }
@@ -187,7 +214,8 @@ static void follow_record(LensGcReader *reader, LensText *text) {
 }
 
 /* G1's "Eden: 6M(6M)->0B(5M) Survivors: 0B->1M Heap: 6M(48M)->1M(48M)", after its record. */
-static void read_g1_sizes(LensLegacyState *state, LensText text) {
+static void read_g1_sizes(LensGcReader *reader, LensText text) {
+    LensLegacyState *state = &reader->legacy;
     LensHeapChange eden, survivors;
     if (!state->track || !lens_scan_change(&text, &eden) ||
         !lens_scan_take(&text, " Survivors: ") || !lens_scan_change(&text, &survivors) ||
@@ -196,7 +224,7 @@ static void read_g1_sizes(LensLegacyState *state, LensText text) {
     state->heap.young =
         (LensHeapChange){eden.before + survivors.before, eden.after + survivors.after, NAN};
     state->heap.old = LENS_HEAP_UNKNOWN;
-    add_heap(state);
+    add_heap(reader);
 }
 
 /* Shenandoah's "Pause Final Mark 13G->9G(18G), 2.288 ms]". */
@@ -219,7 +247,7 @@ static gboolean read_shenandoah(LensGcReader *reader, LensText before, LensText 
         LensText sizes = lens_scan_from(text, lens_scan_find_change_start(description, arrow));
         description = lens_text_strip(lens_scan_between(text.data, sizes.data));
         if (lens_scan_change(&sizes, &state->heap.all))
-            add_heap(state);
+            add_heap(reader);
     }
     LensGcProcess *process = state->track->process;
     lens_jvm_note_collector(process, LENS_COLLECTOR_SHENANDOAH);
@@ -302,7 +330,7 @@ LensLineKind lens_gc_read_legacy(LensGcReader *reader, LensText line) {
             rest = inside;
             follow_record(reader, &rest);
         } else if (lens_scan_take(&rest, "Eden: ")) {
-            read_g1_sizes(state, rest);
+            read_g1_sizes(reader, rest);
         } else if (!((lens_scan_starts(rest, "Pause ") ||
                       lens_scan_starts(rest, "Concurrent cleanup")) &&
                      read_shenandoah(reader, before, rest))) {
