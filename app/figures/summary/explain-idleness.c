@@ -13,6 +13,12 @@ static const char *heaviest_type(const LensExplanation *self) {
     return lens_explain_heaviest_type(self, self->diagnosis->set->duration_ms, NULL);
 }
 
+/* Whether the real run shows little of a cause, because others held it up more. */
+static gboolean is_hidden(const LensExplanation *self, LensPart part, LensCause cause) {
+    return self->breakdown->total_ms[part] / self->breakdown->n_rows <
+           self->diagnosis->lost_ms[cause] / 4;
+}
+
 void lens_explain_unexplained(LensExplanation *self) {
     guint32 idlest = 0;
     for (guint32 worker = 0; worker < self->breakdown->n_rows; worker++)
@@ -144,13 +150,18 @@ static double last_submission_ms(const LensDiagnosis *diagnosis) {
 void lens_explain_pace(LensExplanation *self) {
     const LensDiagnosis *diagnosis = self->diagnosis;
     self->subject = heaviest_type(self);
-    self->what =
-        lens_say(self->strings,
-                 _("The application submitted tasks more slowly than the workers could run "
-                   "them: the last of %u came %s into the run."),
-                 diagnosis->set->n, lens_explain_ms(self, last_submission_ms(diagnosis)));
-    if (self->breakdown->total_ms[LENS_PART_UNSUBMITTED] >
-        0.01 * diagnosis->makespan_ms * self->breakdown->n_rows)
+    const char *last = lens_explain_ms(self, last_submission_ms(diagnosis));
+    if (last_submission_ms(diagnosis) < diagnosis->makespan_ms / 2)
+        self->what = lens_say(self->strings,
+                              _("Once the other causes were gone, workers would wait for the "
+                                "application: it submitted the last of %u tasks %s into the run."),
+                              diagnosis->set->n, last);
+    else
+        self->what = lens_say(self->strings,
+                              _("The application submitted tasks more slowly than the workers "
+                                "could run them: the last of %u came %s into the run."),
+                              diagnosis->set->n, last);
+    if (!is_hidden(self, LENS_PART_UNSUBMITTED, LENS_CAUSE_PACE))
         self->what =
             lens_say(self->strings, _("%s For %s of their time, workers had nothing submitted."),
                      self->what, lens_explain_share(self, LENS_PART_UNSUBMITTED));
@@ -250,6 +261,8 @@ void lens_explain_dependencies(LensExplanation *self) {
                           _("Tasks waited for one another: for %s of their time, workers were idle "
                             "with tasks submitted but none ready."),
                           lens_explain_share(self, LENS_PART_BLOCKED));
+    if (is_hidden(self, LENS_PART_BLOCKED, LENS_CAUSE_DEPENDENCIES))
+        self->what = _("Once the other causes were gone, tasks would wait for one another.");
     if (self->diagnosis->history->evidence == LENS_EVIDENCE_RECORDED) {
         self->what = lens_say(self->strings, "%s %s", self->what, describe_chain(self, &chain));
         lens_jump_set(self->jump, "critical-path", "");
