@@ -21,6 +21,7 @@ struct _LensPlotView {
     gboolean selectable;
     GtkAdjustment *rows;
     guint rows_idle;
+    LensSpan revealed; /* the rows that the last figure asked to have in sight */
     LensHoverCard card;
 
     Drag drag;
@@ -110,9 +111,20 @@ static void on_rows_scrolled(LensPlotView *self) {
     lens_canvas_scroll_to(LENS_CANVAS(self), gtk_adjustment_get_value(self->rows));
 }
 
+static void reveal_rows(LensPlotView *self, LensSpan rows) {
+    if (rows.from == self->revealed.from && rows.to == self->revealed.to)
+        return;
+    self->revealed = rows;
+    double first = gtk_adjustment_get_value(self->rows),
+           shown = gtk_adjustment_get_page_size(self->rows);
+    if (rows.to > rows.from && (rows.from < first || rows.from + 1 > first + shown))
+        gtk_adjustment_set_value(self->rows, round(rows.from - shown / 2));
+}
+
 static gboolean measure_rows(LensPlotView *self) {
     self->rows_idle = 0;
     double count = 0, shown = 0;
+    LensSpan reveal = {0, 0};
     const LensFrame *frame;
     for (guint i = 0; (frame = get_frame(self, i)); i++) {
         double all = fabs(frame->y.extent.to - frame->y.extent.from);
@@ -120,10 +132,12 @@ static gboolean measure_rows(LensPlotView *self) {
         if (has_rows(frame) && all - visible > count - shown + 0.01) {
             count = all;
             shown = visible;
+            reveal = frame->y.spec->reveal;
         }
     }
     gtk_adjustment_configure(self->rows, gtk_adjustment_get_value(self->rows), 0, count, 1,
                              MAX(shown - 1, 1), shown);
+    reveal_rows(self, reveal);
     return G_SOURCE_REMOVE;
 }
 
@@ -350,10 +364,12 @@ static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
     double across, turns;
     lens_scroll_get_turns(event, &across, &turns);
     if (event->x < frame->area.x || !frame->x.spec->range_name) {
-        if (!has_rows(frame) || gtk_adjustment_get_upper(self->rows) == 0)
-            return GDK_EVENT_PROPAGATE;
-        scroll_rows(self, turns * WHEEL_ROWS);
-    } else if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns)) {
+        double before = gtk_adjustment_get_value(self->rows);
+        scroll_rows(self, has_rows(frame) ? turns * WHEEL_ROWS : 0);
+        /* Past the last row, the page around the figure may scroll. */
+        return gtk_adjustment_get_value(self->rows) != before;
+    }
+    if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns)) {
         pan(self, frame, -(across + turns) * WHEEL_PAN * frame->area.width, 0);
     } else if (turns != 0) {
         g_autoptr(LensJump) jump = lens_jump_new(NULL);

@@ -201,7 +201,6 @@ static void add_column(LensTableView *self, guint index, const LensColumn *spec)
     float alignment = spec->type == LENS_COLUMN_TEXT ? 0 : 1;
     GtkCellRenderer *cell = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", alignment, "xpad",
                                          8, "ypad", 1, "single-paragraph-mode", TRUE, NULL);
-    gtk_cell_renderer_text_set_fixed_height_from_font(GTK_CELL_RENDERER_TEXT(cell), 1);
     GtkTreeViewColumn *column = g_object_new(GTK_TYPE_TREE_VIEW_COLUMN, "alignment", alignment,
                                              "clickable", TRUE, "resizable", TRUE, NULL);
     g_autofree char *title = lens_printable_dup(spec->title);

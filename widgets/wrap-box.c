@@ -65,6 +65,11 @@ static void get_width(GtkWidget *widget, int *smallest, int *natural) {
         *smallest = MAX(*smallest, measure_child(each->data, 0));
 }
 
+static void get_width_for_height(GtkWidget *widget, G_GNUC_UNUSED int height, int *smallest,
+                                 int *natural) {
+    get_width(widget, smallest, natural);
+}
+
 static void get_height_for_width(GtkWidget *widget, int width, int *smallest, int *natural) {
     *smallest = *natural = flow(widget, width, NULL);
 }
@@ -95,6 +100,7 @@ static void lens_wrap_box_class_init(LensWrapBoxClass *class) {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
     widget_class->get_request_mode = get_request_mode;
     widget_class->get_preferred_width = get_width;
+    widget_class->get_preferred_width_for_height = get_width_for_height;
     widget_class->get_preferred_height_for_width = get_height_for_width;
     widget_class->get_preferred_height_and_baseline_for_width = get_height_and_baseline;
     widget_class->size_allocate = size_allocate;

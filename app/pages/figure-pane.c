@@ -8,6 +8,7 @@ struct _LensFigurePane {
     GtkOverlay parent;
     LensTab *tab;
     LensPlotView *plot;
+    GtkWidget *scrollbar;
     LensResult *result; /* lends the plot its figure */
     GtkWidget *notice;
     char *error;
@@ -50,6 +51,7 @@ void lens_figure_pane_update(LensFigurePane *self) {
                      lens_tab_view_new(self->tab));
     lens_plot_view_set_selectable(self->plot, params && lens_params_find(params, "selection"));
     update_notice(self, lens_tab_get_error(self->tab));
+    gtk_widget_set_visible(GTK_WIDGET(self), !result || result->figure);
     if (result == self->result)
         return;
     g_clear_pointer(&self->result, lens_release_result);
@@ -86,27 +88,26 @@ static gboolean on_menu_key(LensFigurePane *self) {
     return GDK_EVENT_STOP;
 }
 
-static void on_rows_changed(GtkWidget *scrollbar, GtkAdjustment *rows) {
-    gtk_widget_set_visible(scrollbar, gtk_adjustment_get_upper(rows) > 0);
+static void on_rows_changed(LensFigurePane *self, GtkAdjustment *rows) {
+    gtk_widget_set_visible(self->scrollbar, gtk_adjustment_get_upper(rows) > 0);
 }
 
 LensFigurePane *lens_figure_pane_new(LensTab *tab) {
     LensFigurePane *self = g_object_new(LENS_TYPE_FIGURE_PANE, "visible", TRUE, NULL);
     self->tab = tab;
     self->plot = g_object_new(LENS_TYPE_PLOT_VIEW, "visible", TRUE, "expand", TRUE, NULL);
-    gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(self->plot));
+    GtkWidget *row = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL);
+    gtk_container_add(GTK_CONTAINER(row), GTK_WIDGET(self->plot));
+    gtk_container_add(GTK_CONTAINER(self), row);
     g_signal_connect_swapped(self->plot, "chosen", G_CALLBACK(lens_tab_follow), tab);
     g_signal_connect_swapped(self->plot, "button-press-event", G_CALLBACK(on_button_press), self);
     g_signal_connect_swapped(self->plot, "popup-menu", G_CALLBACK(on_menu_key), self);
 
     GtkAdjustment *rows = lens_plot_view_get_rows(self->plot);
-    GtkWidget *scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, rows);
-    gtk_widget_set_halign(scrollbar, GTK_ALIGN_END);
-    lens_widget_add_class(scrollbar, "rows");
-    lens_widget_set_accessible_name(scrollbar, _("Rows of the figure"));
-    gtk_overlay_add_overlay(GTK_OVERLAY(self), scrollbar);
-    g_signal_connect_object(rows, "changed", G_CALLBACK(on_rows_changed), scrollbar,
-                            G_CONNECT_SWAPPED);
+    self->scrollbar = gtk_scrollbar_new(GTK_ORIENTATION_VERTICAL, rows);
+    lens_widget_set_accessible_name(self->scrollbar, _("Rows of the figure"));
+    gtk_container_add(GTK_CONTAINER(row), self->scrollbar);
+    g_signal_connect_object(rows, "changed", G_CALLBACK(on_rows_changed), self, G_CONNECT_SWAPPED);
     return self;
 }
 

@@ -15,7 +15,7 @@ G_DEFINE_TYPE(LensFindings, lens_findings, GTK_TYPE_LIST_BOX)
 static void add_row(LensFindings *self, GtkWidget *badge, const char *text, gboolean leads) {
     GtkWidget *box = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 10, NULL);
     GtkWidget *sentence = lens_paragraph_new(text, NULL);
-    gtk_widget_set_valign(badge, GTK_ALIGN_CENTER);
+    gtk_widget_set_valign(badge, GTK_ALIGN_START);
     lens_widget_add_class(badge, "badge");
     gtk_container_add(GTK_CONTAINER(box), badge);
     gtk_container_add(GTK_CONTAINER(box), sentence);

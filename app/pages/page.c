@@ -14,9 +14,9 @@
 
 #define STRIP_PX 30
 #define SMALLEST_FIGURE_PX 140
-#define SUMMARY_FIGURE_PX 420
+#define SUMMARY_FIGURE_PX 520
 #define SUMMARY_TABLES_PX 240
-#define FINDINGS_PX 340
+#define FINDINGS_SHARE 0.34
 #define DETAILS_SHARE 0.27
 
 struct _LensPage {
@@ -193,14 +193,14 @@ static GtkWidget *summary_body_new(LensPage *self) {
 }
 
 static GtkWidget *body_new(LensPage *self) {
+    int width, height;
+    gtk_window_get_size(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self))), &width, &height);
     self->findings_frame = scroller_new(GTK_WIDGET(self->findings));
-    gtk_widget_set_size_request(self->findings_frame, FINDINGS_PX, -1);
+    gtk_widget_set_size_request(self->findings_frame, (int)(FINDINGS_SHARE * width), -1);
     GtkWidget *sides = g_object_new(GTK_TYPE_PANED, "visible", TRUE, NULL);
     gtk_paned_pack1(GTK_PANED(sides), GTK_WIDGET(self->tables), TRUE, FALSE);
     gtk_paned_pack2(GTK_PANED(sides), self->findings_frame, FALSE, TRUE);
 
-    int width, height;
-    gtk_window_get_size(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self))), &width, &height);
     self->details = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, "details");
     gtk_widget_set_size_request(self->details, -1, (int)(DETAILS_SHARE * height));
     gtk_container_add(GTK_CONTAINER(self->details), self->facts);

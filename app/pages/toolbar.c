@@ -130,6 +130,9 @@ static void update_buttons(LensToolbar *self, const LensResult *result) {
     lens_container_clear(self->buttons);
     for (guint i = 0; i < result->buttons->len; i++) {
         const LensButton *spec = &g_array_index(result->buttons, LensButton, i);
+        /* The marks under the figure do the clearing. */
+        if (g_str_has_prefix(spec->id, "clear-"))
+            continue;
         GtkWidget *button = button_new(spec);
         gtk_widget_set_name(button, spec->id);
         g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_button_clicked), self);
@@ -146,7 +149,8 @@ void lens_toolbar_update(LensToolbar *self) {
         lens_param_control_update(self->controls->pdata[i]);
     if (lens_tab_get_result(self->tab))
         update_buttons(self, lens_tab_get_result(self->tab));
-    gtk_widget_set_visible(self->buttons, self->button_labels && *self->button_labels);
+    g_autoptr(GList) buttons = gtk_container_get_children(GTK_CONTAINER(self->buttons));
+    gtk_widget_set_visible(self->buttons, buttons != NULL);
 
     g_autoptr(GList) children = gtk_container_get_children(GTK_CONTAINER(self->row));
     gboolean has_any = FALSE;

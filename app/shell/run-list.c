@@ -72,8 +72,8 @@ static char *kind_dup(const LensRun *run) {
     guint count = run->sources->len;
     if (count == 1)
         return g_strdup(title);
-    /* Translators: the number of files, then their format. */
-    return g_strdup_printf(ngettext("%u file, %s", "%u files, %s", count), count, title);
+    /* Translators: a format, then the number of files. */
+    return g_strdup_printf(ngettext("%s, %u file", "%s, %u files", count), title, count);
 }
 
 static void update_row(Row *row) {

@@ -1,0 +1,131 @@
+/* What may happen while files are being read, and files that change afterwards. */
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "driver.h"
+
+/* A pipe that is kept open is a load that lasts for as long as the test likes. */
+static int start_endless_load(const char *name) {
+    g_assert_cmpint(mkfifo(name, 0600), ==, 0);
+    int pipe = open(name, O_RDWR | O_CLOEXEC);
+    window_open(name);
+    widget_wait(ATSPI_ROLE_PROGRESS_BAR, "Progress");
+    g_assert_true(window_is_busy());
+    return pipe;
+}
+
+static void test_cancel(void) {
+    window_start(sample("g1.log"));
+    int pipe = start_endless_load("cancelled.log");
+    widget_click(ATSPI_ROLE_PUSH_BUTTON, "Cancel");
+    window_settle();
+    window_open(sample("faststat.log"));
+    WAIT_UNTIL(window_state_is("page", "usage"));
+    close(pipe);
+    window_settle();
+    g_assert_false(widget_exists(ATSPI_ROLE_LABEL, "cancelled.log"));
+    window_quit();
+}
+
+static void test_close_and_quit_meanwhile(void) {
+    window_start(sample("cholesky-lws"));
+    int pipe = start_endless_load("endless.log");
+    window_activate("close-run", NULL);
+    g_assert_false(window_is_enabled("close-run"));
+    window_quit();
+    close(pipe);
+}
+
+/* An export that is asked for during a load waits for it. */
+static void test_deleted_meanwhile(void) {
+    static const char log[] =
+        "[0.100s][info][gc] GC(0) Pause Full (System.gc()) 9M->1M(20M) 5.0ms\n"
+        "[0.300s][info][gc] GC(1) Pause Full (System.gc()) 9M->1M(20M) 7.0ms\n";
+    window_start(NULL);
+    int pipe = start_endless_load("deleted.log");
+    g_autofree char *path = g_canonicalize_filename("late.png", NULL);
+    window_activate("export-to", g_variant_new_string(path));
+    g_assert_true(window_state_is("export-status", "busy"));
+    g_assert_cmpint(write(pipe, log, strlen(log)), ==, strlen(log));
+    g_remove("deleted.log");
+    close(pipe);
+    WAIT_UNTIL(window_state_is("export-status", "done"));
+    g_assert_cmpuint(test_png_inspect(path).n_colors, >, 20);
+
+    window_activate("reload", NULL);
+    widget_wait(ATSPI_ROLE_LABEL, "deleted.log: ");
+    window_export("still-there.png");
+    window_quit();
+}
+
+static void write_trace(const char *name, guint n_states) {
+    GString *trace = g_string_new(
+        "%EventDef PajeDefineContainerType 0\n% Alias string\n% Type string\n% Name string\n"
+        "%EndEventDef\n%EventDef PajeDefineStateType 1\n% Alias string\n% Type string\n"
+        "% Name string\n%EndEventDef\n%EventDef PajeCreateContainer 2\n% Time date\n"
+        "% Alias string\n% Type string\n% Container string\n% Name string\n%EndEventDef\n"
+        "%EventDef PajeSetState 3\n% Time date\n% Container string\n% Type string\n"
+        "% Value string\n%EndEventDef\n0 P 0 Process\n1 S P State\n2 0 p P 0 main\n");
+    for (guint i = 0; i <= n_states; i++)
+        g_string_append_printf(trace, "3 %u p S %s\n", i, i % 2 ? "wait" : "work");
+    test_write(name, trace->str);
+    g_string_free(trace, TRUE);
+}
+
+static void test_reload_and_follow(void) {
+    write_trace("growing.trace", 100);
+    window_start("growing.trace");
+    write_trace("growing.trace", 200);
+    desktop_do("key F5");
+    WAIT_UNTIL(window_get_range().to == 200);
+
+    widget_press(ATSPI_ROLE_TOGGLE_BUTTON, "Follow");
+    write_trace("growing.trace", 300);
+    WAIT_UNTIL(window_get_range().to == 300);
+    window_set_range(250, 280);
+    /* The list of open files shows the warning that this line brings. */
+    g_free(test_take_output(test_shell("printf '3 500 p S work\\n3 50' >>growing.trace")));
+    widget_wait(ATSPI_ROLE_PUSH_BUTTON, "Show the warnings");
+    window_settle();
+    g_assert_true(window_range_is((LensSpan){250, 280}));
+    window_activate("show-all", NULL);
+    WAIT_UNTIL(window_get_range().to == 500);
+    window_quit();
+}
+
+static void open_and_close(guint times) {
+    for (guint i = 0; i < times; i++) {
+        window_activate("open-paths",
+                        g_variant_new_bytestring_array((const char *[]){"large.trace"}, 1));
+        window_settle();
+        window_show_page("states");
+        window_activate("close-run", NULL);
+    }
+}
+
+static void test_memory_returns(void) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    g_test_skip("a sanitizer holds on to freed memory");
+    return;
+#endif
+    /* Each copy that stayed would take about 8 MiB. */
+    write_trace("large.trace", 400000);
+    window_start(NULL);
+    open_and_close(3);
+    gint64 before_kib = window_get_resident_kib();
+    open_and_close(20);
+    WAIT_UNTIL(window_get_resident_kib() < before_kib + 16 * 1024);
+    window_quit();
+}
+
+int main(int argc, char **argv) {
+    desktop_init(&argc, &argv);
+    g_test_add_func("/loading/cancel", test_cancel);
+    g_test_add_func("/loading/close-and-quit-meanwhile", test_close_and_quit_meanwhile);
+    g_test_add_func("/loading/deleted-meanwhile", test_deleted_meanwhile);
+    g_test_add_func("/loading/reload-and-follow", test_reload_and_follow);
+    g_test_add_func("/loading/memory-returns", test_memory_returns);
+    return g_test_run();
+}

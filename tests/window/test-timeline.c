@@ -1,0 +1,119 @@
+/* The timeline, and the tabs that share its range or lead to it. */
+#include "base/jump.h"
+#include "driver.h"
+
+static void start_on(const char *page) {
+    window_start(sample("cholesky-lws"));
+    window_show_page(page);
+}
+
+static void test_linked_range(void) {
+    start_on("timeline");
+    double width = window_get_width();
+    window_drag(1, 0.3, 0.4, 0.5, 0.4);
+    WAIT_UNTIL(window_get_width() < width / 3);
+    LensSpan range = window_get_range();
+
+    window_show_page("states");
+    g_assert_true(window_range_is(range));
+    g_autofree char *span = lens_span_dup(range);
+    g_autofree char *expected = test_cli_ok("states", sample("cholesky-lws"), "-r", span);
+    g_autofree char *saved = test_read(window_export("states.csv"));
+    g_assert_cmpstr(saved, ==, expected);
+
+    window_show_page("activity");
+    g_assert_true(window_range_is((LensSpan){range.from / 1000, range.to / 1000}));
+    window_set_range(0.07, 0.11);
+    window_show_page("timeline");
+    g_assert_true(window_range_is((LensSpan){70, 110}));
+    desktop_do("key BackSpace");
+    WAIT_UNTIL(window_range_is(range));
+
+    /* Another run has a range of its own. */
+    window_open(sample("cholesky-dmdas"));
+    window_settle();
+    window_show_page("timeline");
+    g_assert_false(window_command_has("--range"));
+    window_quit();
+}
+
+static void test_overview(void) {
+    start_on("tasks");
+    LensSpan whole = window_get_range();
+    GdkRectangle strip = widget_get_area(ATSPI_ROLE_DRAWING_AREA, "Overview");
+    int y = strip.y + strip.height / 2, quarter = strip.width / 4;
+    double width = whole.to - whole.from;
+    desktop_do("mousemove %d %d mousedown 1 mousemove %d %d mouseup 1", strip.x + quarter, y,
+               strip.x + 2 * quarter, y);
+    WAIT_UNTIL(fabs(window_get_width() - width / 4) < width / 100);
+    desktop_do("mousemove %d %d mousedown 1 mousemove %d %d mouseup 1", strip.x + 3 * quarter / 2,
+               y, strip.x + 5 * quarter / 2, y);
+    WAIT_UNTIL(fabs(window_get_range().from - whole.from - width / 2) < width / 100);
+    window_quit();
+}
+
+static void test_selection(void) {
+    start_on("timeline");
+    LensSpan whole = window_get_range();
+    desktop_do("keydown shift");
+    window_drag(1, 0.3, 0.4, 0.5, 0.4);
+    desktop_do("keyup shift");
+    widget_wait(ATSPI_ROLE_TABLE, "election");
+    g_assert_true(window_range_is(whole));
+    g_autoptr(TestTable) table = window_export_table();
+    g_assert_cmpfloat(test_number(table, test_find_row(table, "state", "GEMM"), "count"), >, 0);
+    desktop_do("key Escape");
+    WAIT_UNTIL(!window_command_has("--selection"));
+    window_quit();
+}
+
+static void test_search(void) {
+    start_on("summary");
+    desktop_do("key ctrl+f");
+    WAIT_UNTIL(window_state_is("page", "timeline"));
+    window_settle();
+    double width = window_get_width();
+    desktop_do("type potrf");
+    WAIT_UNTIL(window_command_has("--find=potrf"));
+    window_settle();
+    desktop_do("key Return");
+    WAIT_UNTIL(window_get_width() < width / 2 && !window_is_busy());
+    LensSpan first = window_get_range();
+    desktop_do("key ctrl+g");
+    WAIT_UNTIL(window_get_range().from > first.from && !window_is_busy());
+    desktop_do("key ctrl+shift+g");
+    WAIT_UNTIL(window_range_is(first));
+    window_quit();
+}
+
+static void test_jumps_do_not_pile_up(void) {
+    start_on("summary");
+    LensSpan whole = window_get_range();
+    widget_click(ATSPI_ROLE_LIST_ITEM, "wrong kind of worker");
+    WAIT_UNTIL(window_state_is("page", "timeline"));
+    g_assert_true(window_command_has("--highlight=GEMM"));
+    window_show_page("summary");
+    g_assert_true(window_range_is(whole));
+
+    window_show_page("tasks");
+    widget_click(ATSPI_ROLE_PAGE_TAB, "All tasks");
+    widget_wait(ATSPI_ROLE_TABLE, "All tasks");
+    widget_click(ATSPI_ROLE_TABLE_CELL, "POTRF");
+    WAIT_UNTIL(window_state_is("page", "timeline") && !window_is_busy());
+    g_assert_true(window_command_has("--task="));
+    g_assert_false(window_command_has("--highlight") || window_command_has("--lanes"));
+    g_assert_cmpfloat(window_get_width(), <, whole.to / 2);
+    desktop_do("key ctrl+0");
+    WAIT_UNTIL(window_get_range().to >= whole.to);
+    window_quit();
+}
+
+int main(int argc, char **argv) {
+    desktop_init(&argc, &argv);
+    g_test_add_func("/timeline/linked-range", test_linked_range);
+    g_test_add_func("/timeline/overview", test_overview);
+    g_test_add_func("/timeline/selection", test_selection);
+    g_test_add_func("/timeline/search", test_search);
+    g_test_add_func("/timeline/jumps-do-not-pile-up", test_jumps_do_not_pile_up);
+    return g_test_run();
+}
