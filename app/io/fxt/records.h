@@ -63,6 +63,8 @@ static inline gboolean lens_fxt_reader_next(LensFxtReader *reader, LensFxtRecord
     if (available < 24)
         return FALSE;
     const char *bytes = reader->buffer + reader->position;
+    /* Each record's place depends on the one before, so a cache miss here stalls everything. */
+    __builtin_prefetch(bytes + MIN(available, 2048));
     guint64 word = lens_fxt_word(bytes + 16);
     gsize size = 16 + 8 * (word & 0xff);
     if (size == 16 || size > available)
