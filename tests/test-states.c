@@ -110,8 +110,7 @@ static void test_rows(void) {
         "sed 's/, /\"\\t\"/g; s/.*/\"&\"/; s/State/STATE/'",
         "sed '1i State, Container, Type, Start, End, Duration, Imbrication, Value'",
         "sed 's/$/, mine, 3/'",
-        "awk -F', ' -v OFS=, 'NR % 2 {print \"value,END,Start,Type,Container\"} {print "
-        "$8,$5,$4,$3,$2}'",
+        "awk -F', ' '{print \"value|END|Start|Type|Container\\n\"$8\"|\"$5\"|\"$4\"|\"$3\"|\"$2}'",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {
         g_autoptr(TestTable) table =

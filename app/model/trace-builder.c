@@ -63,7 +63,7 @@ guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type) {
                      .n_levels = 1,
                      .latest = LENS_NO_TIME,
                      .levels = g_new0(LensIntervals, 1),
-                     .is_seamless = TRUE};
+                     .is_seamless = trace->shares_columns};
     g_array_append_val(trace->lanes, lane);
     return trace->lanes->len - 1;
 }

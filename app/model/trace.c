@@ -10,7 +10,6 @@ void lens_lane_empty(LensLane *lane) {
     lane->n_levels = 1;
     lane->n_open = 0;
     lane->latest = LENS_NO_TIME;
-    lane->is_seamless = TRUE;
 }
 
 void lens_trace_free(LensTrace *trace) {
