@@ -65,6 +65,15 @@ static void assert_ring_of_three(const char *folder, double first_start_ms) {
     g_assert_cmpstr(test_cell(tasks, 2, "worker"), ==, "2_CPU0");
     for (guint i = 0; i < 3; i++)
         g_assert_cmpfloat(test_number(tasks, i, "start_ms"), ==, first_start_ms + 10 * i);
+
+    /* The lanes move with the tasks. */
+    g_autofree char *dump = test_cli_ok("dump", folder);
+    for (guint i = 0; i < 3; i++) {
+        double start_ms = first_start_ms + 10 * i;
+        g_autofree char *row = g_strdup_printf(
+            "%u_CPU0, Worker State, %f, %f, 4.000000, 0.000000, work", i, start_ms, start_ms + 4);
+        test_assert_contains(dump, row);
+    }
 }
 
 static void test_every_version(void) {

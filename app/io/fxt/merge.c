@@ -60,6 +60,16 @@ static void shift_message_ends(const Move *move, GArray *ends) {
     }
 }
 
+/* In a seamless level each end but the last is the next start, and must move only once. */
+static void shift_level(const Move *move, LensIntervals *level, gboolean is_seamless) {
+    for (gsize i = 0; i < level->count; i++) {
+        lens_fxt_clock_apply(move->clock, &level->start[i]);
+        if (!is_seamless || i + 1 == level->count)
+            lens_fxt_clock_apply(move->clock, &level->end[i]);
+        level->state[i] = move->states[level->state[i]];
+    }
+}
+
 /* The bulk of the work, which touches nothing of the other ranks. */
 static void shift_columns(LensLoop *loop, guint index) {
     const Move *move = &((Shifting *)loop)->moves[index];
@@ -67,12 +77,8 @@ static void shift_columns(LensLoop *loop, guint index) {
     for (guint i = 0; i < rank->lanes->len; i++) {
         LensLane *lane = &g_array_index(rank->lanes, LensLane, i);
         lens_fxt_clock_apply(move->clock, &lane->latest);
-        for (LensIntervals *level = lane->levels; level < lane->levels + lane->n_levels; level++)
-            for (gsize k = 0; k < level->count; k++) {
-                lens_fxt_clock_apply(move->clock, &level->start[k]);
-                lens_fxt_clock_apply(move->clock, &level->end[k]);
-                level->state[k] = move->states[level->state[k]];
-            }
+        for (guint depth = 0; depth < lane->n_levels; depth++)
+            shift_level(move, &lane->levels[depth], depth == 0 && lane->is_seamless);
     }
     for (guint i = 0; i < rank->variables->len; i++) {
         const LensVariable *variable = lens_trace_variable(rank, i);
