@@ -4,6 +4,7 @@
 #include "figures/states/states.h"
 
 #define VISIBLE_SHARE 0.001
+#define MAX_LISTED 24
 
 typedef struct {
     const LensStateEntry *entry; /* NULL for the rest of a stack */
@@ -86,6 +87,8 @@ static guint32 state_series(Chart *chart, const LensStateEntry *entry) {
     if (!g_hash_table_lookup_extended(chart->series_by_name, entry->name, NULL, &index)) {
         LensSeriesSpec spec =
             lens_state_series_spec(lens_states_trace(chart->states, entry->run), entry->state);
+        /* Bars have their names beside them, so a long legend would only take their room. */
+        spec.unlisted = chart->states->by == LENS_BY_NOTHING && chart->shown->len > MAX_LISTED;
         index = GUINT_TO_POINTER(add_series(chart, &spec));
         g_hash_table_insert(chart->series_by_name, (char *)entry->name, index);
     }
