@@ -45,8 +45,8 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
         lens_load_runs((const char *[]){path, NULL}, &(LensLoad){0}, errors);
     close(fd);
     g_assert_true(runs->len > 0 || errors->len > 0);
-    /* Drawing costs far more than reading, so only some inputs are drawn. */
-    if (runs->len > 0)
-        analyse(runs, size % 8 == 0);
+    /* Analyses cost more than reading, and drawing far more, so only some inputs go that far. */
+    if (runs->len > 0 && size % 3 == 0)
+        analyse(runs, size % 10 == 0);
     return 0;
 }
