@@ -17,7 +17,8 @@
 #define SUMMARY_FIGURE_PX 520
 #define SUMMARY_TABLES_PX 240
 #define FINDINGS_SHARE 0.34
-#define DETAILS_SHARE 0.27
+#define DETAILS_SHARE 0.24
+#define SHORT_WINDOW_PX 680 /* it has no room for the facts */
 
 struct _LensPage {
     GtkBox parent;
@@ -33,7 +34,7 @@ struct _LensPage {
     LensFindings *findings;
     GtkWidget *findings_frame;
     LensTables *tables;
-    GtkWidget *details; /* NULL on the Summary */
+    GtkWidget *details; /* what "show-details" hides */
     LensRangeBar *bar;
 
     LensResult *shown; /* in the details */
@@ -54,9 +55,7 @@ static gboolean has_content(LensPage *self) {
 /* The trace whose time range the tab shares, or NULL. */
 static const LensTrace *get_shared_trace(LensPage *self) {
     LensOpenRun *owner = lens_tab_get_owner(self->tab);
-    return owner && lens_analysis_shares_time(lens_tab_get_analysis(self->tab))
-               ? lens_open_run_get_run(owner)->trace
-               : NULL;
+    return lens_tab_shares_time(self->tab) ? lens_open_run_get_run(owner)->trace : NULL;
 }
 
 static LensSpan get_whole_span(const LensTrace *trace) {
@@ -123,8 +122,7 @@ static void update_details(LensPage *self) {
         else
             gtk_widget_hide(self->facts);
     }
-    if (self->details)
-        gtk_widget_set_visible(self->details, self->show_details && result);
+    gtk_widget_set_visible(self->details, self->show_details && result);
 }
 
 static void build(LensPage *self);
@@ -188,22 +186,39 @@ static GtkWidget *summary_body_new(LensPage *self) {
     gtk_container_add(GTK_CONTAINER(column), card_new(GTK_WIDGET(self->pane), SUMMARY_FIGURE_PX));
     GtkWidget *tables = card_new(GTK_WIDGET(self->tables), SUMMARY_TABLES_PX);
     gtk_widget_set_vexpand(tables, FALSE);
-    gtk_container_add(GTK_CONTAINER(column), tables);
+    self->details = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
+    gtk_container_add(GTK_CONTAINER(self->details), tables);
+    gtk_container_add(GTK_CONTAINER(column), self->details);
     return scroller_new(column);
 }
 
-static GtkWidget *body_new(LensPage *self) {
+/* The details keep their share of the window, until the user drags their edge. */
+static void size_details(LensPage *self) {
+    GtkWidget *body = gtk_widget_get_parent(self->details);
     int width, height;
+    gboolean is_dragged;
     gtk_window_get_size(GTK_WINDOW(gtk_widget_get_toplevel(GTK_WIDGET(self))), &width, &height);
-    self->findings_frame = scroller_new(GTK_WIDGET(self->findings));
+    g_object_get(body, "position-set", &is_dragged, NULL);
+    gtk_widget_set_size_request(self->details, -1, is_dragged ? -1 : (int)(DETAILS_SHARE * height));
     gtk_widget_set_size_request(self->findings_frame, (int)(FINDINGS_SHARE * width), -1);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->facts), height >= SHORT_WINDOW_PX);
+}
+
+static gboolean on_window_resized(LensPage *self) {
+    size_details(self);
+    return GDK_EVENT_PROPAGATE;
+}
+
+static GtkWidget *body_new(LensPage *self) {
+    self->findings_frame = scroller_new(GTK_WIDGET(self->findings));
     GtkWidget *sides = g_object_new(GTK_TYPE_PANED, "visible", TRUE, NULL);
     gtk_paned_pack1(GTK_PANED(sides), GTK_WIDGET(self->tables), TRUE, FALSE);
     gtk_paned_pack2(GTK_PANED(sides), self->findings_frame, FALSE, TRUE);
 
     self->details = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, "details");
-    gtk_widget_set_size_request(self->details, -1, (int)(DETAILS_SHARE * height));
-    gtk_container_add(GTK_CONTAINER(self->details), self->facts);
+    GtkWidget *headline = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
+    gtk_container_add(GTK_CONTAINER(headline), self->facts);
+    gtk_container_add(GTK_CONTAINER(self->details), headline);
     gtk_box_pack_start(GTK_BOX(self->details), sides, TRUE, TRUE, 0);
 
     GtkWidget *body = g_object_new(GTK_TYPE_PANED, "orientation", GTK_ORIENTATION_VERTICAL,
@@ -211,6 +226,10 @@ static GtkWidget *body_new(LensPage *self) {
     gtk_widget_set_size_request(GTK_WIDGET(self->pane), -1, SMALLEST_FIGURE_PX);
     gtk_paned_pack1(GTK_PANED(body), GTK_WIDGET(self->pane), TRUE, FALSE);
     gtk_paned_pack2(GTK_PANED(body), self->details, FALSE, TRUE);
+    size_details(self);
+    g_signal_connect_swapped(body, "notify::position-set", G_CALLBACK(size_details), self);
+    g_signal_connect_object(gtk_widget_get_toplevel(GTK_WIDGET(self)), "configure-event",
+                            G_CALLBACK(on_window_resized), self, G_CONNECT_SWAPPED);
     return body;
 }
 

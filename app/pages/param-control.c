@@ -156,7 +156,7 @@ static GtkWidget *combo_new(LensParamControl *self) {
 }
 
 static GtkWidget *search_new(LensParamControl *self) {
-    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "width-chars", 16, "placeholder-text",
+    GtkWidget *search = g_object_new(GTK_TYPE_SEARCH_ENTRY, "width-chars", 15, "placeholder-text",
                                      _(self->spec->label), NULL);
     g_signal_connect_swapped(search, "search-changed", G_CALLBACK(commit_text), self);
     g_signal_connect_swapped(search, "activate", G_CALLBACK(on_search_entered), self);
@@ -169,7 +169,7 @@ static GtkWidget *field_new(LensParamControl *self) {
     gboolean is_number = spec->type == LENS_PARAM_INT || spec->type == LENS_PARAM_REAL;
     gboolean is_span = spec->type == LENS_PARAM_SPAN || spec->type == LENS_PARAM_TIME;
     const char *hint = spec->fallback ? spec->fallback : is_span ? _("from:to") : NULL;
-    GtkWidget *field = g_object_new(GTK_TYPE_ENTRY, "width-chars", is_number ? 6 : 12,
+    GtkWidget *field = g_object_new(GTK_TYPE_ENTRY, "width-chars", is_number ? 6 : 11,
                                     "placeholder-text", hint, NULL);
     g_signal_connect_swapped(field, "activate", G_CALLBACK(commit_text), self);
     g_signal_connect_swapped(field, "focus-out-event", G_CALLBACK(on_focus_out), self);

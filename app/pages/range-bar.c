@@ -1,5 +1,6 @@
 #include "pages/range-bar.h"
 
+#include "figures/registry.h"
 #include "widgets/parts.h"
 #include "widgets/zoom.h"
 
@@ -76,9 +77,8 @@ static void update_marks(LensRangeBar *self, const LensShownRange *range) {
         lens_open_run_get_state(lens_tab_get_owner(self->tab)), analysis);
     /* Numbers for a part of the run must not pass for the whole run's. */
     gboolean is_plain_to_see =
-        range->has_axis && analysis->page && !g_str_equal(analysis->page, "summary");
-    if (lens_params_has(params, "range") &&
-        !(lens_analysis_shares_time(analysis) && is_plain_to_see))
+        range->has_axis && lens_tab_shares_time(self->tab) && analysis != &lens_analysis_diagnose;
+    if (lens_params_has(params, "range") && !is_plain_to_see)
         g_ptr_array_insert(names, 0, "range");
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -214,5 +214,11 @@ static void lens_range_bar_init(LensRangeBar *self) {
     gtk_container_add(GTK_CONTAINER(self), self->spinner);
     gtk_container_add(GTK_CONTAINER(self), self->fields);
     gtk_container_add(GTK_CONTAINER(self), zooms);
+    GtkWidget *details =
+        g_object_new(GTK_TYPE_TOGGLE_BUTTON, "image", lens_icon_new("view-list-symbolic"),
+                     "action-name", "win.show-details", "tooltip-text", _("Tables and findings"),
+                     "focus-on-click", FALSE, "visible", TRUE, NULL);
+    lens_widget_set_accessible_name(details, _("Tables and findings"));
+    gtk_container_add(GTK_CONTAINER(self), details);
     lens_widget_add_class(GTK_WIDGET(self), "range-bar");
 }

@@ -169,6 +169,11 @@ const GError *lens_tab_get_error(LensTab *self) {
 
 /* Time */
 
+gboolean lens_tab_shares_time(LensTab *self) {
+    return self->owner && lens_analysis_shares_time(self->analysis) &&
+           (get_trace(self) || self->analysis->range_kind == LENS_RANGE_TIME_SECONDS);
+}
+
 double lens_tab_get_time_scale(LensTab *self) {
     if (self->analysis->range_kind != LENS_RANGE_TIME_SECONDS)
         return 1;
@@ -192,7 +197,7 @@ LensView *lens_tab_view_new(LensTab *self) {
     LensView *view = params ? lens_view_new_from_params(params, NULL) : NULL;
     if (!view)
         return lens_view_new();
-    if (lens_analysis_shares_time(self->analysis) && lens_params_has(params, "range")) {
+    if (lens_tab_shares_time(self) && lens_params_has(params, "range")) {
         LensSpan span = lens_tab_get_time_span(self);
         double scale = lens_tab_get_time_scale(self);
         lens_view_set_range(view, "x-range", (LensSpan){span.from * scale, span.to * scale});
@@ -239,7 +244,7 @@ static gboolean apply(LensTab *self, const LensJump *jump, LensChange change,
     if (!self->owner)
         return FALSE;
     g_autoptr(LensJump) here = lens_jump_copy(jump);
-    if (lens_analysis_shares_time(self->analysis) && !move_to_shared_range(self, here))
+    if (lens_tab_shares_time(self) && !move_to_shared_range(self, here))
         return FALSE;
     g_autoptr(GError) error = NULL;
     if (!lens_view_state_apply(get_state(self), self->analysis, here, change, spared, &error)) {

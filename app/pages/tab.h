@@ -39,6 +39,9 @@ const GError *lens_tab_get_error(LensTab *tab);
 /* How its figure is to be looked at now. */
 LensView *lens_tab_view_new(LensTab *tab);
 
+/* Whether its x range is the run's time range. The Summary of a log has that log's own axis. */
+gboolean lens_tab_shares_time(LensTab *tab);
+
 /* For a tab that shares the time range: that range in the trace's unit, with open ends where it
  * has none; and what one such unit is on the tab's own x axis. */
 LensSpan lens_tab_get_time_span(LensTab *tab);

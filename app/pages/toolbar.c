@@ -114,6 +114,8 @@ static GtkWidget *button_new(const LensButton *button) {
         return lens_icon_button_new("go-down-symbolic", button->label);
     if (g_str_equal(button->id, "previous"))
         return lens_icon_button_new("go-up-symbolic", button->label);
+    if (g_str_equal(button->id, "zoom-selection"))
+        return lens_icon_button_new("zoom-in-symbolic", button->label);
     g_autofree char *label = lens_printable_dup(button->label);
     return g_object_new(GTK_TYPE_BUTTON, "label", label, "visible", TRUE, NULL);
 }
@@ -189,7 +191,7 @@ static void lens_toolbar_class_init(LensToolbarClass *class) {
 static void lens_toolbar_init(LensToolbar *self) {
     self->controls = g_ptr_array_new();
     self->choosers = g_ptr_array_new();
-    self->row = g_object_new(LENS_TYPE_WRAP_BOX, "spacing", 12, "visible", TRUE, NULL);
+    self->row = g_object_new(LENS_TYPE_WRAP_BOX, "spacing", 10, "visible", TRUE, NULL);
     gtk_container_add(GTK_CONTAINER(self), self->row);
     lens_widget_add_class(GTK_WIDGET(self), "controls");
 }

@@ -68,5 +68,4 @@ static void lens_message_bar_init(LensMessageBar *self) {
     GtkWidget *content = gtk_info_bar_get_content_area(GTK_INFO_BAR(self));
     gtk_container_add(GTK_CONTAINER(content), self->icon);
     gtk_box_pack_start(GTK_BOX(content), scroller, TRUE, TRUE, 0);
-    gtk_info_bar_set_show_close_button(GTK_INFO_BAR(self), TRUE);
 }

@@ -101,7 +101,7 @@ LENS_ACTION(show_shortcuts, value) {
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(LENS_RESOURCES "/shortcuts.ui");
     GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
     gtk_window_set_transient_for(shortcuts, window);
-    gtk_widget_show_all(GTK_WIDGET(shortcuts));
+    gtk_window_present(shortcuts);
 }
 
 /* For states that only report. */

@@ -45,7 +45,7 @@ void window_keep_settings(void) {
     keeps_settings = TRUE;
 }
 
-void window_launch(const char *const *arguments) {
+void window_spawn(const char *const *arguments) {
     if (!keeps_settings)
         g_remove("home/glib-2.0/settings/keyfile");
     keeps_settings = FALSE;
@@ -54,8 +54,12 @@ void window_launch(const char *const *arguments) {
                             NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
-    desktop_do("mousemove 0 0");
     program = desktop_spawn((const char *const *)argv, "window.log");
+}
+
+void window_launch(const char *const *arguments) {
+    desktop_do("mousemove 0 0");
+    window_spawn(arguments);
     WAIT_UNTIL(is_on_the_bus() && desktop_has_focus("Runlens"));
 }
 

@@ -6,10 +6,11 @@
 /* A file of resources/samples. It lasts until exit. */
 const char *sample(const char *name);
 
-/* Starts it with fresh settings and waits for its window, but not for its files. */
+/* Both start it with fresh settings. The second waits for its window, but not for its files. */
+void window_spawn(const char *const *arguments);
 void window_launch(const char *const *arguments);
 
-/* The same, then waits for the first figure. */
+/* Launches it, then waits for the first figure. */
 #define window_start(...) (window_launch((const char *const[]){__VA_ARGS__, NULL}), window_settle())
 
 /* Ends it by its Quit key. It must exit with 0, and never have printed a warning. */

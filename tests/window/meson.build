@@ -9,3 +9,5 @@ foreach topic : ['open', 'loading', 'zoom', 'timeline', 'export', 'controls']
     depends: [window, cli], suite: 'window', protocol: 'tap', timeout: 1800,
   )
 endforeach
+
+executable('time-window', 'time-window.c', link_with: driver, dependencies: driver_dependencies)

@@ -72,17 +72,20 @@ static void test_search(void) {
     desktop_do("key ctrl+f");
     WAIT_UNTIL(window_state_is("page", "timeline"));
     window_settle();
-    double width = window_get_width();
+    window_set_range(0, 20);
     desktop_do("type potrf");
-    WAIT_UNTIL(window_command_has("--find=potrf"));
-    window_settle();
+    WAIT_UNTIL(window_command_has("--find=potrf") && !window_is_busy());
     desktop_do("key Return");
-    WAIT_UNTIL(window_get_width() < width / 2 && !window_is_busy());
-    LensSpan first = window_get_range();
+    WAIT_UNTIL(window_command_has("--selection=") && !window_is_busy());
+    g_autofree char *command = window_command_dup();
+    char *first = strstr(command, "--selection=");
+    *strchr(first, ' ') = '\0';
+
     desktop_do("key ctrl+g");
-    WAIT_UNTIL(window_get_range().from > first.from && !window_is_busy());
+    WAIT_UNTIL(!window_command_has(first) && !window_is_busy());
+    g_assert_cmpfloat(window_get_range().to, >, 20);
     desktop_do("key ctrl+shift+g");
-    WAIT_UNTIL(window_range_is(first));
+    WAIT_UNTIL(window_command_has(first));
     window_quit();
 }
 
@@ -97,8 +100,8 @@ static void test_jumps_do_not_pile_up(void) {
 
     window_show_page("tasks");
     widget_click(ATSPI_ROLE_PAGE_TAB, "All tasks");
-    widget_wait(ATSPI_ROLE_TABLE, "All tasks");
-    widget_click(ATSPI_ROLE_TABLE_CELL, "POTRF");
+    GdkRectangle table = widget_get_area(ATSPI_ROLE_TABLE, "All tasks");
+    desktop_do("mousemove %d %d click 1", table.x + 50, table.y + table.height / 2);
     WAIT_UNTIL(window_state_is("page", "timeline") && !window_is_busy());
     g_assert_true(window_command_has("--task="));
     g_assert_false(window_command_has("--highlight") || window_command_has("--lanes"));

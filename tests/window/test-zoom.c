@@ -83,6 +83,18 @@ static void test_box_on_logarithmic_axes(void) {
     window_quit();
 }
 
+/* The Summary of a GC log has window sizes on its axis, which are no time range. */
+static void test_summary_of_a_log(void) {
+    window_start(sample("g1.log"));
+    window_show_page("summary");
+    g_autofree char *before = widget_description_dup(ATSPI_ROLE_CHART, "");
+    window_set_range(10, 20);
+    g_assert_true(window_range_is((LensSpan){10, 20}));
+    g_autofree char *after = widget_description_dup(ATSPI_ROLE_CHART, "");
+    g_assert_cmpstr(after, ==, before);
+    window_quit();
+}
+
 static void test_legend(void) {
     window_start(sample("models/scale_history.node"));
     GdkRectangle area = widget_get_area(ATSPI_ROLE_CHART, "");
@@ -99,6 +111,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/zoom/keys", test_keys);
     g_test_add_func("/zoom/fields", test_fields);
     g_test_add_func("/zoom/box-on-logarithmic-axes", test_box_on_logarithmic_axes);
+    g_test_add_func("/zoom/summary-of-a-log", test_summary_of_a_log);
     g_test_add_func("/zoom/legend", test_legend);
     return g_test_run();
 }
