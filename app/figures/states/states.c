@@ -40,7 +40,8 @@ static gint compare_names(gconstpointer a, gconstpointer b, gpointer names) {
                                 lens_names_get(names, *(const guint32 *)b));
 }
 
-/* Maps each state type to its place in natural order. */
+/* Maps each state type to its place: the one that holds the tasks, then the rest in natural order.
+ */
 static void order_types(const LensTrace *trace, LensIdMap *order) {
     g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint32 i = 0; i < trace->lanes->len; i++) {
@@ -51,7 +52,9 @@ static void order_types(const LensTrace *trace, LensIdMap *order) {
     }
     g_array_sort_with_data(types, compare_names, trace->names);
     for (guint32 i = 0; i < types->len; i++)
-        lens_id_map_set(order, g_array_index(types, guint32, i), i);
+        lens_id_map_set(order, g_array_index(types, guint32, i), i + 1);
+    if (trace->workers->len > 0)
+        lens_id_map_set(order, lens_trace_lane(trace, lens_trace_worker(trace, 0)->lane)->type, 0);
 }
 
 static void add_entries(LensStates *states, guint32 run) {
@@ -340,8 +343,6 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         lens_states_add_histogram(&states, chosen,
                                   lens_result_add_table(result, "histogram", _("Histogram")),
                                   result->figure, run_series, CLAMP(10.0 / MAX(n_rows, 1), 0.5, 2));
-        lens_result_add_button(result, "close-histogram", _("Close the histogram"),
-                               lens_jump_set(lens_jump_new(NULL), "histogram", NULL));
     }
     return TRUE;
 }
