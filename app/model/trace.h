@@ -146,7 +146,7 @@ typedef struct {
     gboolean is_starpu;
     gboolean has_dependencies; /* the source records them, even if this run had none */
     gboolean sets_tasks_once;  /* StarPU's Paje file of it has no zero-length copy of each task */
-    gboolean shares_columns;   /* new lanes start seamless: their reader moves no time in them */
+    gboolean shares_columns;   /* new lanes start seamless: their reader moves each time once */
     int digits;                /* a tick is 10^-digits of the file's unit: 6 for StarPU */
     double unit_ms;            /* that unit in milliseconds: 1 for StarPU, 1000 for seconds */
     LensTimeRange span;
