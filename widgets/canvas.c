@@ -48,7 +48,8 @@ const LensTheme *lens_canvas_get_theme(LensCanvas *self) {
 
 void lens_canvas_show(LensCanvas *self, const LensFigure *figure, LensView *view) {
     LensCanvasPrivate *priv = lens_canvas_get_instance_private(self);
-    g_autoptr(LensView) previous = priv->view;
+    g_clear_pointer(&priv->layout, lens_layout_free);
+    g_clear_pointer(&priv->view, lens_view_free);
     priv->figure = figure;
     priv->view = view;
     invalidate(self);

@@ -24,22 +24,22 @@ struct _LensCanvasClass {
 };
 
 /* Borrows `figure` until the next call, and takes `view`. Both may be NULL. */
-void lens_canvas_show(LensCanvas *canvas, const LensFigure *figure, LensView *view);
+void lens_canvas_show(LensCanvas *self, const LensFigure *figure, LensView *view);
 
 /* Makes rows scroll, from this one. */
-void lens_canvas_scroll_to(LensCanvas *canvas, double first_row);
+void lens_canvas_scroll_to(LensCanvas *self, double first_row);
 
 /* NULL if there is no figure. It lasts until the canvas changes. */
-const LensLayout *lens_canvas_get_layout(LensCanvas *canvas);
-const LensTheme *lens_canvas_get_theme(LensCanvas *canvas);
+const LensLayout *lens_canvas_get_layout(LensCanvas *self);
+const LensTheme *lens_canvas_get_theme(LensCanvas *self);
 
 /* Zooms or pans as a key does. */
-void lens_canvas_step(LensCanvas *canvas, LensStep step);
+void lens_canvas_step(LensCanvas *self, LensStep step);
 
 /* For subclasses. */
-void lens_canvas_emit_zoomed(LensCanvas *canvas, const LensJump *jump, gboolean gradual);
-void lens_canvas_emit_show_all(LensCanvas *canvas);
-void lens_canvas_set_cursor(LensCanvas *canvas, const char *name);
+void lens_canvas_emit_zoomed(LensCanvas *self, const LensJump *jump, gboolean gradual);
+void lens_canvas_emit_show_all(LensCanvas *self);
+void lens_canvas_set_cursor(LensCanvas *self, const char *name);
 void lens_cairo_set_rgba(cairo_t *cr, LensRgb rgb, double alpha);
 
 /* Turns of the wheel, to the right and towards the user. */

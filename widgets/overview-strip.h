@@ -8,4 +8,4 @@
 G_DECLARE_FINAL_TYPE(LensOverviewStrip, lens_overview_strip, LENS, OVERVIEW_STRIP, LensCanvas)
 
 /* In the unit of the figure's x axis. */
-void lens_overview_strip_set_shown(LensOverviewStrip *strip, LensSpan shown);
+void lens_overview_strip_set_shown(LensOverviewStrip *self, LensSpan shown);

@@ -9,4 +9,4 @@
 G_DECLARE_FINAL_TYPE(LensPicker, lens_picker, LENS, PICKER, GtkPopover)
 
 /* Copies `names`, which ends with NULL; `ticks` has one value for each. */
-void lens_picker_set_items(LensPicker *picker, const char *const *names, const gboolean *ticks);
+void lens_picker_set_items(LensPicker *self, const char *const *names, const gboolean *ticks);

@@ -9,13 +9,13 @@
 G_DECLARE_FINAL_TYPE(LensPlotView, lens_plot_view, LENS, PLOT_VIEW, LensCanvas)
 
 /* Whether Shift+drag sets "selection". */
-void lens_plot_view_set_selectable(LensPlotView *view, gboolean selectable);
+void lens_plot_view_set_selectable(LensPlotView *self, gboolean selectable);
 
 /* For a scroll bar beside rows that do not all fit. */
-GtkAdjustment *lens_plot_view_get_rows(LensPlotView *view);
+GtkAdjustment *lens_plot_view_get_rows(LensPlotView *self);
 
 /* The axis with this range name, or NULL. It lasts until the canvas changes. */
-const LensMapping *lens_plot_view_find_axis(LensPlotView *view, const char *range_name);
+const LensMapping *lens_plot_view_find_axis(LensPlotView *self, const char *range_name);
 
 /* Adds to `jump` a reset of every axis that can zoom. */
-void lens_plot_view_add_resets(LensPlotView *view, LensJump *jump);
+void lens_plot_view_add_resets(LensPlotView *self, LensJump *jump);

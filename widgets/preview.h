@@ -9,4 +9,4 @@
 G_DECLARE_FINAL_TYPE(LensPreview, lens_preview, LENS, PREVIEW, GtkDrawingArea)
 
 /* Borrows `figure`, and takes `view`. */
-void lens_preview_show(LensPreview *preview, const LensFigure *figure, LensView *view);
+void lens_preview_show(LensPreview *self, const LensFigure *figure, LensView *view);

@@ -241,7 +241,7 @@ void lens_table_view_set_table(LensTableView *self, LensTable *table) {
         self->cursor = LENS_NONE;
     if (!is_alike)
         gtk_list_store_clear(self->slots);
-    g_autoptr(LensTable) previous = self->table;
+    g_clear_pointer(&self->table, lens_table_unref);
     self->table = lens_table_ref(table);
     g_clear_pointer(&self->order, g_free);
     if (!is_alike) {

@@ -11,4 +11,4 @@
 G_DECLARE_FINAL_TYPE(LensTableView, lens_table_view, LENS, TABLE_VIEW, GtkBox)
 
 /* Adds a reference. A table with the same columns as the last keeps its order and position. */
-void lens_table_view_set_table(LensTableView *view, LensTable *table);
+void lens_table_view_set_table(LensTableView *self, LensTable *table);

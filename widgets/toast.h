@@ -6,4 +6,4 @@
 #define LENS_TYPE_TOAST (lens_toast_get_type())
 G_DECLARE_FINAL_TYPE(LensToast, lens_toast, LENS, TOAST, GtkLabel)
 
-void lens_toast_show(LensToast *toast, const char *text);
+void lens_toast_show(LensToast *self, const char *text);

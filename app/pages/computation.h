@@ -12,14 +12,14 @@ G_DECLARE_FINAL_TYPE(LensComputation, lens_computation, LENS, COMPUTATION, GObje
 LensComputation *lens_computation_new(void);
 
 /* Adds a reference, unless it differs from the last query only in how the figure is viewed. */
-void lens_computation_ask(LensComputation *computation, LensQuery *query);
+void lens_computation_ask(LensComputation *self, LensQuery *query);
 
 /* Forgets the query and the result. */
-void lens_computation_clear(LensComputation *computation);
+void lens_computation_clear(LensComputation *self);
 
-const LensQuery *lens_computation_get_query(LensComputation *computation); /* or NULL */
-gboolean lens_computation_is_busy(LensComputation *computation);
+const LensQuery *lens_computation_get_query(LensComputation *self); /* or NULL */
+gboolean lens_computation_is_busy(LensComputation *self);
 
 /* At most one of them is not NULL. */
-LensResult *lens_computation_get_result(LensComputation *computation);
-const GError *lens_computation_get_error(LensComputation *computation);
+LensResult *lens_computation_get_result(LensComputation *self);
+const GError *lens_computation_get_error(LensComputation *self);

@@ -8,7 +8,7 @@
 G_DECLARE_FINAL_TYPE(LensFigurePane, lens_figure_pane, LENS, FIGURE_PANE, GtkOverlay)
 
 LensFigurePane *lens_figure_pane_new(LensTab *tab);
-LensPlotView *lens_figure_pane_get_plot(LensFigurePane *pane);
+LensPlotView *lens_figure_pane_get_plot(LensFigurePane *self);
 
 /* Shows the tab's present figure under its present view. */
-void lens_figure_pane_update(LensFigurePane *pane);
+void lens_figure_pane_update(LensFigurePane *self);

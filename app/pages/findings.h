@@ -11,4 +11,4 @@ G_DECLARE_FINAL_TYPE(LensFindings, lens_findings, LENS, FINDINGS, GtkListBox)
 LensFindings *lens_findings_new(LensTab *tab);
 
 /* `result` is the tab's. Returns whether there is anything to read. */
-gboolean lens_findings_show(LensFindings *findings, const LensResult *result);
+gboolean lens_findings_show(LensFindings *self, const LensResult *result);

@@ -21,7 +21,7 @@ LensOpenRun *lens_open_run_new(void) {
 }
 
 void lens_open_run_set_run(LensOpenRun *self, LensRun *run, const LensParams *options) {
-    g_autoptr(LensParams) previous = self->options;
+    g_clear_pointer(&self->options, lens_params_free);
     g_clear_pointer(&self->run, lens_release_run);
     self->run = lens_run_ref(run);
     self->options = lens_params_copy(options);

@@ -12,20 +12,20 @@
 G_DECLARE_FINAL_TYPE(LensPage, lens_page, LENS, PAGE, GtkBox)
 
 LensPage *lens_page_new(LensWorkspace *workspace, const LensAnalysis *analysis);
-LensTab *lens_page_get_tab(LensPage *page);
+LensTab *lens_page_get_tab(LensPage *self);
 
 /* Only the active page computes and keeps its widgets up to date. */
-void lens_page_set_active(LensPage *page, gboolean active);
+void lens_page_set_active(LensPage *self, gboolean active);
 
 /* As in win.range; NaN if it has none. */
-LensSpan lens_page_get_range(LensPage *page);
+LensSpan lens_page_get_range(LensPage *self);
 
 /* As lens_tables_get_chosen. */
-const char *lens_page_get_table(LensPage *page);
+const char *lens_page_get_table(LensPage *self);
 
-void lens_page_step(LensPage *page, LensStep step);
-void lens_page_show_all(LensPage *page);
-void lens_page_focus_figure(LensPage *page);
+void lens_page_step(LensPage *self, LensStep step);
+void lens_page_show_all(LensPage *self);
+void lens_page_focus_figure(LensPage *self);
 
 /* FALSE if it has nothing to search with. */
-gboolean lens_page_start_search(LensPage *page);
+gboolean lens_page_start_search(LensPage *self);

@@ -63,6 +63,10 @@ static void on_search_entered(LensParamControl *self) {
     lens_tab_press(self->tab, "next");
 }
 
+static void on_previous_match(LensParamControl *self) {
+    lens_tab_press(self->tab, "previous");
+}
+
 static void on_search_stopped(LensParamControl *self) {
     gtk_entry_set_text(GTK_ENTRY(self->input), "");
     GActionGroup *actions = gtk_widget_get_action_group(self->input, "win");
@@ -160,6 +164,8 @@ static GtkWidget *search_new(LensParamControl *self) {
                                      _(self->spec->label), NULL);
     g_signal_connect_swapped(search, "search-changed", G_CALLBACK(commit_text), self);
     g_signal_connect_swapped(search, "activate", G_CALLBACK(on_search_entered), self);
+    g_signal_connect_swapped(search, "next-match", G_CALLBACK(on_search_entered), self);
+    g_signal_connect_swapped(search, "previous-match", G_CALLBACK(on_previous_match), self);
     g_signal_connect_swapped(search, "stop-search", G_CALLBACK(on_search_stopped), self);
     return search;
 }

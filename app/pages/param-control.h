@@ -13,7 +13,7 @@ G_DECLARE_FINAL_TYPE(LensParamControl, lens_param_control, LENS, PARAM_CONTROL, 
 LensParamControl *lens_param_control_new(LensTab *tab, const LensParam *spec, GtkSizeGroup *labels);
 
 /* Shows the tab's state. The tab is not empty. */
-void lens_param_control_update(LensParamControl *control);
+void lens_param_control_update(LensParamControl *self);
 
 /* Gives it the keyboard, if it is a search field. */
-gboolean lens_param_control_start_search(LensParamControl *control);
+gboolean lens_param_control_start_search(LensParamControl *self);

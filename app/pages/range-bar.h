@@ -20,4 +20,4 @@ typedef struct {
 LensRangeBar *lens_range_bar_new(LensTab *tab);
 
 /* The tab is not empty. */
-void lens_range_bar_update(LensRangeBar *bar, const LensShownRange *range);
+void lens_range_bar_update(LensRangeBar *self, const LensShownRange *range);

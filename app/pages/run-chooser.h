@@ -9,4 +9,4 @@
 G_DECLARE_FINAL_TYPE(LensRunChooser, lens_run_chooser, LENS, RUN_CHOOSER, GtkBox)
 
 LensRunChooser *lens_run_chooser_new(LensTab *tab, LensPart part);
-void lens_run_chooser_update(LensRunChooser *chooser);
+void lens_run_chooser_update(LensRunChooser *self);

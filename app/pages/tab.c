@@ -59,7 +59,7 @@ static LensOpenRun *choose_owner(LensTab *self) {
 static void refresh(LensTab *self) {
     g_autoptr(LensOpenRun) previous = self->owner ? g_object_ref(self->owner) : NULL;
     for (guint part = 0; part < LENS_N_PARTS; part++) {
-        g_autoptr(GPtrArray) old = self->parts[part];
+        g_clear_pointer(&self->parts[part], g_ptr_array_unref);
         self->parts[part] = lens_run_choice_list(self->choice, self->analysis, part);
     }
     self->owner = choose_owner(self);

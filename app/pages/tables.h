@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(LensTables, lens_tables, LENS, TABLES, GtkNotebook)
 LensTables *lens_tables_new(LensTab *tab);
 
 /* A table that the last result did not have comes to the front. NULL drops them all. */
-void lens_tables_show(LensTables *tables, const LensResult *result);
+void lens_tables_show(LensTables *self, const LensResult *result);
 
 /* The name of the table in front, or NULL if that is the first, which commands write anyway. */
-const char *lens_tables_get_chosen(LensTables *tables);
+const char *lens_tables_get_chosen(LensTables *self);

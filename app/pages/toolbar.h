@@ -11,7 +11,7 @@ G_DECLARE_FINAL_TYPE(LensToolbar, lens_toolbar, LENS, TOOLBAR, GtkBox)
 LensToolbar *lens_toolbar_new(LensTab *tab);
 
 /* Shows the tab's state. The tab is not empty. */
-void lens_toolbar_update(LensToolbar *toolbar);
+void lens_toolbar_update(LensToolbar *self);
 
 /* FALSE if it has nothing to search with. */
-gboolean lens_toolbar_start_search(LensToolbar *toolbar);
+gboolean lens_toolbar_start_search(LensToolbar *self);

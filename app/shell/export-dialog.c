@@ -265,4 +265,6 @@ static void lens_export_dialog_init(LensExportDialog *self) {
     self->is_updating = TRUE;
     self->shown_unit = "px";
     gtk_widget_init_template(GTK_WIDGET(self));
+    g_object_bind_property(self->has_title, "active", self->title, "sensitive",
+                           G_BINDING_SYNC_CREATE);
 }

@@ -18,4 +18,4 @@ enum {
 GtkWidget *lens_export_dialog_new(GtkWindow *parent, LensTab *tab);
 
 /* Remembers the size and the format, and gives the tab the title, the names and the colours. */
-void lens_export_dialog_commit(LensExportDialog *dialog);
+void lens_export_dialog_commit(LensExportDialog *self);

@@ -9,7 +9,7 @@
 G_DECLARE_FINAL_TYPE(LensMessageBar, lens_message_bar, LENS, MESSAGE_BAR, GtkInfoBar)
 
 /* `text` is plain and may have many lines. It replaces what the bar said; "" hides it. */
-void lens_message_bar_show(LensMessageBar *bar, GtkMessageType type, const char *text);
+void lens_message_bar_show(LensMessageBar *self, GtkMessageType type, const char *text);
 
 /* Appends a line for each kind of warning in the run's files. */
 void lens_run_describe_problems(const LensRun *run, GString *text);

@@ -12,5 +12,4 @@
 G_DECLARE_FINAL_TYPE(LensSeriesEditor, lens_series_editor, LENS, SERIES_EDITOR, GtkBox)
 
 /* Edits "label" and "color" in `params`, which it borrows. */
-void lens_series_editor_fill(LensSeriesEditor *editor, const LensFigure *figure,
-                             LensParams *params);
+void lens_series_editor_fill(LensSeriesEditor *self, const LensFigure *figure, LensParams *params);

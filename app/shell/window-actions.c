@@ -3,7 +3,7 @@
 #include "shell/settings.h"
 #include "shell/window-private.h"
 
-LENS_ACTION(set_page, value) {
+LENS_ACTION(set_page) {
     LensWindow *self = window;
     const LensAnalysis *analysis = lens_analysis_for_page(g_variant_get_string(value, NULL));
     if (!analysis)
@@ -21,15 +21,15 @@ static void turn_page(LensWindow *self, int by) {
     lens_page_focus_figure(self->page);
 }
 
-LENS_ACTION(next_page, value) {
+LENS_ACTION(next_page) {
     turn_page(window, 1);
 }
 
-LENS_ACTION(previous_page, value) {
+LENS_ACTION(previous_page) {
     turn_page(window, -1);
 }
 
-LENS_ACTION(set_range, value) {
+LENS_ACTION(set_range) {
     LensSpan span;
     g_variant_get(value, "(dd)", &span.from, &span.to);
     if (!(span.from < span.to || (span.to == -1 && !isnan(span.from))))
@@ -38,31 +38,31 @@ LENS_ACTION(set_range, value) {
     lens_tab_change(lens_window_get_tab(window), jump, LENS_CHANGE_ZOOM);
 }
 
-LENS_ACTION(zoom_in, value) {
+LENS_ACTION(zoom_in) {
     lens_page_step(LENS_WINDOW(window)->page, LENS_STEP_IN);
 }
 
-LENS_ACTION(zoom_out, value) {
+LENS_ACTION(zoom_out) {
     lens_page_step(LENS_WINDOW(window)->page, LENS_STEP_OUT);
 }
 
-LENS_ACTION(pan_left, value) {
+LENS_ACTION(pan_left) {
     lens_page_step(LENS_WINDOW(window)->page, LENS_STEP_LEFT);
 }
 
-LENS_ACTION(pan_right, value) {
+LENS_ACTION(pan_right) {
     lens_page_step(LENS_WINDOW(window)->page, LENS_STEP_RIGHT);
 }
 
-LENS_ACTION(show_all, value) {
+LENS_ACTION(show_all) {
     lens_page_show_all(LENS_WINDOW(window)->page);
 }
 
-LENS_ACTION(zoom_back, value) {
+LENS_ACTION(zoom_back) {
     lens_tab_go_back(lens_window_get_tab(window));
 }
 
-LENS_ACTION(clear_marks, value) {
+LENS_ACTION(clear_marks) {
     LensWindow *self = window;
     if (lens_opener_get_load(self->opener))
         lens_opener_cancel(self->opener);
@@ -72,15 +72,15 @@ LENS_ACTION(clear_marks, value) {
         lens_tab_clear_marks(lens_window_get_tab(self));
 }
 
-LENS_ACTION(reset, value) {
+LENS_ACTION(reset) {
     lens_tab_reset(lens_window_get_tab(window));
 }
 
-LENS_ACTION(press, value) {
+LENS_ACTION(press) {
     lens_tab_press(lens_window_get_tab(window), g_variant_get_string(value, NULL));
 }
 
-LENS_ACTION(find, value) {
+LENS_ACTION(find) {
     LensWindow *self = window;
     LensOpenRun *owner = lens_tab_get_owner(lens_window_get_tab(self));
     if (!lens_page_start_search(self->page) && owner && lens_open_run_has(owner, LENS_DATA_TRACE)) {
@@ -89,15 +89,15 @@ LENS_ACTION(find, value) {
     }
 }
 
-LENS_ACTION(focus_figure, value) {
+LENS_ACTION(focus_figure) {
     lens_page_focus_figure(LENS_WINDOW(window)->page);
 }
 
-LENS_ACTION(open_menu, value) {
+LENS_ACTION(open_menu) {
     gtk_button_clicked(GTK_BUTTON(LENS_WINDOW(window)->menu_button));
 }
 
-LENS_ACTION(show_shortcuts, value) {
+LENS_ACTION(show_shortcuts) {
     g_autoptr(GtkBuilder) builder = gtk_builder_new_from_resource(LENS_RESOURCES "/shortcuts.ui");
     GtkWindow *shortcuts = GTK_WINDOW(gtk_builder_get_object(builder, "shortcuts"));
     gtk_window_set_transient_for(shortcuts, window);
@@ -105,7 +105,7 @@ LENS_ACTION(show_shortcuts, value) {
 }
 
 /* For states that only report. */
-LENS_ACTION(refuse_change, value) {
+LENS_ACTION(refuse_change) {
 }
 
 void lens_window_add_view_actions(LensWindow *self) {

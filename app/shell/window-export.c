@@ -187,40 +187,40 @@ static void on_dialog_response(LensWindow *self, int response, LensExportDialog 
 
 /* Actions */
 
-LENS_ACTION(export_to_path, value) {
+LENS_ACTION(export_to_path) {
     LensWindow *self = window;
     g_queue_push_tail(&self->waiting_exports, g_variant_dup_string(value, NULL));
     set_status(self, "busy");
     export_waiting(self);
 }
 
-LENS_ACTION(save_figure, value) {
+LENS_ACTION(save_figure) {
     GtkWidget *dialog = lens_export_dialog_new(window, lens_window_get_tab(window));
     g_signal_connect_swapped(dialog, "response", G_CALLBACK(on_dialog_response), window);
     gtk_window_present(GTK_WINDOW(dialog));
 }
 
-LENS_ACTION(save_table, value) {
+LENS_ACTION(save_table) {
     const char *table = lens_page_get_table(LENS_WINDOW(window)->page);
     const LensAnalysis *analysis = lens_tab_get_analysis(lens_window_get_tab(window));
     g_autofree char *name = suggest_name_dup(window, table ? table : analysis->name, "csv");
     ask_where(window, _("Save the Table As"), name, FALSE);
 }
 
-LENS_ACTION(ask_for_report, value) {
+LENS_ACTION(ask_for_report) {
     g_autofree char *name = suggest_name_dup(window, "report", "pdf");
     ask_where(window, _("Save the Report As"), name, TRUE);
 }
 
-LENS_ACTION(copy_figure, value) {
+LENS_ACTION(copy_figure) {
     export_view(window, LENS_OUTPUT_PNG, NULL);
 }
 
-LENS_ACTION(copy_table, value) {
+LENS_ACTION(copy_table) {
     export_view(window, LENS_OUTPUT_CSV, NULL);
 }
 
-LENS_ACTION(copy_command, value) {
+LENS_ACTION(copy_command) {
     LensWindow *self = window;
     gboolean has_figure = lens_tab_get_result(lens_window_get_tab(self))->figure != NULL;
     g_autoptr(LensQuery) query = query_new(self, has_figure ? LENS_OUTPUT_PDF : LENS_OUTPUT_CSV);

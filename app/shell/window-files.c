@@ -48,8 +48,10 @@ typedef struct {
     void (*chosen)(LensWindow *, GtkFileChooser *);
 } Question;
 
-static void on_response(GtkFileChooser *chooser, int response, const Question *question) {
+static void on_response(G_GNUC_UNUSED GtkFileChooser *sender, int response,
+                        const Question *question) {
     g_autoptr(GtkFileChooserNative) finished = g_steal_pointer(&question->window->chooser);
+    GtkFileChooser *chooser = GTK_FILE_CHOOSER(finished);
     if (response != GTK_RESPONSE_ACCEPT)
         return;
     g_autofree char *path = gtk_file_chooser_get_filename(chooser);
@@ -105,34 +107,34 @@ static void on_drop(LensWindow *self, G_GNUC_UNUSED GdkDragContext *context, G_G
 
 /* Actions */
 
-LENS_ACTION(open_files, value) {
+LENS_ACTION(open_files) {
     ask_what_to_open(window, _("Open Files"), GTK_FILE_CHOOSER_ACTION_OPEN);
 }
 
-LENS_ACTION(open_folder, value) {
+LENS_ACTION(open_folder) {
     ask_what_to_open(window, _("Open a Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER);
 }
 
-LENS_ACTION(open_paths, value) {
+LENS_ACTION(open_paths) {
     g_autofree const char **paths = g_variant_get_bytestring_array(value, NULL);
     lens_opener_open(LENS_WINDOW(window)->opener, paths, NULL);
 }
 
-LENS_ACTION(cancel, value) {
+LENS_ACTION(cancel) {
     lens_opener_cancel(LENS_WINDOW(window)->opener);
 }
 
-LENS_ACTION(close_run, value) {
+LENS_ACTION(close_run) {
     LensWorkspace *workspace = LENS_WINDOW(window)->workspace;
     lens_workspace_close(workspace, lens_workspace_find_current(workspace, LENS_DATA_ANY));
 }
 
-LENS_ACTION(reload, value) {
+LENS_ACTION(reload) {
     LensWindow *self = window;
     lens_opener_reload(self->opener, lens_workspace_find_current(self->workspace, LENS_DATA_ANY));
 }
 
-LENS_ACTION(set_following, value) {
+LENS_ACTION(set_following) {
     g_simple_action_set_state(action, value);
     lens_opener_set_following(LENS_WINDOW(window)->opener, g_variant_get_boolean(value));
 }

@@ -4,7 +4,7 @@
 #include "shell/window-private.h"
 #include "workspace/model-path.h"
 
-LENS_ACTION(browse_models, value) {
+LENS_ACTION(browse_models) {
     LensWindow *self = window;
     g_auto(GStrv) folders = lens_model_folders_dup();
     if (folders[0]) {
@@ -66,7 +66,7 @@ static void on_checked(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpoi
         lens_message_bar_show(self->messages, GTK_MESSAGE_ERROR, error->message);
 }
 
-LENS_ACTION(check_models, value) {
+LENS_ACTION(check_models) {
     LensWindow *self = window;
     g_autoptr(LensQuery) query = lens_tab_query_new(lens_window_get_tab(self));
     if (!query || query->analysis->needs != LENS_DATA_MODELS)

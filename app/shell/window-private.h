@@ -26,7 +26,8 @@ struct _LensWindow {
     GtkFileChooserNative *chooser;
 };
 
-#define LENS_ACTION(name, value)                                                                   \
+/* Begins the handler of an action, which has `action`, `value` and `window`. */
+#define LENS_ACTION(name)                                                                          \
     static void name(G_GNUC_UNUSED GSimpleAction *action, G_GNUC_UNUSED GVariant *value,           \
                      G_GNUC_UNUSED gpointer window)
 
@@ -34,29 +35,29 @@ static inline LensTab *lens_window_get_tab(LensWindow *window) {
     return lens_page_get_tab(window->page);
 }
 
-GSimpleAction *lens_window_get_action(LensWindow *window, const char *name);
+GSimpleAction *lens_window_get_action(LensWindow *self, const char *name);
 
 /* Goes to the analysis's tab, which shows `open` if that is not NULL. */
-void lens_window_show(LensWindow *window, const LensAnalysis *analysis, LensOpenRun *open);
+void lens_window_show(LensWindow *self, const LensAnalysis *analysis, LensOpenRun *open);
 
 /* Shows the welcome or the tabs, whichever there is a use for. */
-void lens_window_update_layout(LensWindow *window);
+void lens_window_update_layout(LensWindow *self);
 
 /* window-actions.c: moving about. Brings every action up to date with the window. */
-void lens_window_add_view_actions(LensWindow *window);
-void lens_window_update_actions(LensWindow *window);
+void lens_window_add_view_actions(LensWindow *self);
+void lens_window_update_actions(LensWindow *self);
 
 /* window-files.c: opening and closing. */
-void lens_window_add_file_actions(LensWindow *window);
+void lens_window_add_file_actions(LensWindow *self);
 
 /* A file chooser that the window owns, not yet shown. It starts in the folder that the setting
  * `folder_key` remembers. */
-GtkFileChooser *lens_window_chooser_new(LensWindow *window, const char *title,
+GtkFileChooser *lens_window_chooser_new(LensWindow *self, const char *title,
                                         GtkFileChooserAction action, const char *folder_key,
                                         void (*chosen)(LensWindow *, GtkFileChooser *));
 
 /* window-export.c: saving and copying. */
-void lens_window_add_export_actions(LensWindow *window);
+void lens_window_add_export_actions(LensWindow *self);
 
 /* window-models.c: StarPU's own models and verdict. */
-void lens_window_add_model_actions(LensWindow *window);
+void lens_window_add_model_actions(LensWindow *self);

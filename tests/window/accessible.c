@@ -158,9 +158,10 @@ void widget_press_inside(AtspiRole dialog, const char *name) {
     g_autoptr(GVariant) parent = find((Search){dialog, ""});
     g_autoptr(GVariant) button =
         parent ? find_under(parent, &(Search){ATSPI_ROLE_PUSH_BUTTON, name}) : NULL;
-    g_autoptr(GVariant) done =
+    GVariant *done =
         button ? call(button, ATSPI_DBUS_INTERFACE_ACTION, "DoAction", g_variant_new("(i)", 0))
                : NULL;
+    g_clear_pointer(&done, g_variant_unref);
 }
 
 static void fill(GVariant *field, const char *text) {

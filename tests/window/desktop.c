@@ -49,6 +49,7 @@ void desktop_init(int *argc, char ***argv) {
         g_setenv(homes[i], home, TRUE);
     for (guint i = 0; i < G_N_ELEMENTS(foreign); i++)
         g_unsetenv(foreign[i]);
+    test_write("home/gtk-3.0/settings.ini", "[Settings]\ngtk-enable-animations=false\n");
     g_setenv("GSETTINGS_BACKEND", "keyfile", TRUE);
     g_setenv("GIO_USE_VFS", "local", TRUE);
     g_setenv("GIO_USE_VOLUME_MONITOR", "unix", TRUE);

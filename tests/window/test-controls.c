@@ -64,7 +64,7 @@ static void test_table_sorts_and_scrolls(void) {
 static void test_other_windows(void) {
     window_start(NULL);
     desktop_do("key ctrl+question");
-    widget_wait(ATSPI_ROLE_LABEL, "Copy as command");
+    widget_wait(ATSPI_ROLE_LABEL, "Pan left");
     WAIT_UNTIL(desktop_has_focus("Shortcuts"));
     desktop_do("key Escape");
     WAIT_UNTIL(desktop_has_focus("Runlens"));

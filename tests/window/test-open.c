@@ -83,7 +83,7 @@ static void note_context(GdkDragContext **kept, GdkDragContext *context) {
 
 static void test_drop(void) {
     window_start(NULL);
-    gboolean is_drawn = FALSE;
+    static gboolean is_drawn;
     GdkDragContext *drag = NULL;
     GtkWidget *source = gtk_window_new(GTK_WINDOW_POPUP);
     gtk_drag_source_set(source, GDK_BUTTON1_MASK, NULL, 0, GDK_ACTION_COPY);

@@ -19,7 +19,7 @@ static gboolean shows_figure(void) {
     const guchar *pixel = gdk_pixbuf_read_pixels(column);
     for (int y = 0; y < gdk_pixbuf_get_height(column);
          y++, pixel += gdk_pixbuf_get_rowstride(column))
-        if (abs(pixel[0] - pixel[2]) > 80 || abs(pixel[0] - pixel[1]) > 80)
+        if (abs(pixel[0] - pixel[2]) > 45 || abs(pixel[0] - pixel[1]) > 45)
             return TRUE;
     return FALSE;
 }
@@ -28,8 +28,10 @@ static double time_start(const char *path) {
     WAIT_UNTIL(!shows_figure());
     double start_s = now_s();
     window_spawn((const char *const[]){path, NULL});
-    while (!shows_figure() && now_s() - start_s < 600)
+    while (!shows_figure()) {
+        g_assert_cmpfloat(now_s() - start_s, <, 120);
         g_usleep(2000);
+    }
     return now_s() - start_s;
 }
 
@@ -37,12 +39,14 @@ static double time_start(const char *path) {
 static double time_action(const char *action, GVariant *value, double *hold_s) {
     double start_s = now_s(), asked_s = start_s, done_s = start_s;
     window_activate(action, value);
-    for (gboolean was_busy = TRUE; now_s() - done_s < QUIET_S; asked_s = now_s()) {
+    gboolean was_busy = TRUE;
+    while (was_busy || now_s() - done_s < QUIET_S) {
         gboolean is_busy = window_is_busy();
         *hold_s = MAX(*hold_s, now_s() - asked_s);
         if (is_busy || was_busy)
             done_s = now_s();
         was_busy = is_busy;
+        asked_s = now_s();
         g_usleep(1000);
     }
     return done_s - start_s;
