@@ -161,6 +161,57 @@ static void test_many_blocks(void) {
     }
 }
 
+/* Plain rows take a faster way than quoted ones. */
+static void test_plain_like_quoted(void) {
+    static const char *const odd[] = {"",    "7.", "1e1", "-0", " 8", "12.3456789012345",
+                                      "007", "n/a"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    g_autoptr(GString) plain = g_string_new(HEADER);
+    g_autoptr(GString) quoted = g_string_new(HEADER);
+    for (int i = 0; i < 3000; i++) {
+        g_string_append_printf(plain, "2020-05-25 14:%02d:%02d", i / 60, i % 60);
+        g_string_append_printf(quoted, "\"2020-05-25 14:%02d:%02d\"", i / 60, i % 60);
+        for (int c = 0; c < 3; c++) {
+            char cell[32];
+            g_snprintf(cell, sizeof cell, "%.*f", g_rand_int_range(random, 0, 2 + i / 1000),
+                       g_rand_double_range(random, 0, 100));
+            guint choice = g_rand_int_range(random, 0, 200);
+            const char *text = choice < G_N_ELEMENTS(odd) ? odd[choice] : cell;
+            g_string_append_printf(plain, ",%s%s", text, c == 2 ? "\n" : "");
+            g_string_append_printf(quoted, ",%s%s", text, c == 2 ? "\n" : "");
+        }
+    }
+    g_autofree char *fast =
+        test_cli_ok("usage", "--panel", "nvml.power", test_write("p.log", plain->str));
+    g_autofree char *slow =
+        test_cli_ok("usage", "--panel", "nvml.power", test_write("q.log", quoted->str));
+    test_assert_contains(fast, "gpu_percent,nvml.power\n");
+    g_assert_cmpstr(fast, ==, slow);
+}
+
+static void test_cut_in_last_number(void) {
+    g_autoptr(GString) log = g_string_new("time,cpu.idle");
+    for (int i = 0; i < 20; i++)
+        g_string_append_printf(log, "\n2020-05-25 14:00:%02d,95.50", i);
+    g_autoptr(TestTable) whole = test_cli_table("usage", test_write("f.log", log->str));
+    g_assert_cmpuint(whole->n_rows, ==, 20);
+    g_autoptr(TestRun) cut = test_cli("usage", test_write_bytes("f.log", log->str, log->len - 4));
+    g_autoptr(TestTable) table = test_table_parse(cut->out);
+    test_assert_contains(cut->err, "f.log:21: the last line is cut short");
+    g_assert_cmpuint(table->n_rows, ==, 19);
+}
+
+static void test_folded_table_and_verdict(void) {
+    g_autoptr(TestTable) table = test_cli_table("usage", "--fold", test_write("f.log", HEADER ROWS),
+                                                test_write("k.log", CYCLES));
+    g_assert_cmpfloat(test_number(table, 0, "cpu_percent"), ==, 90);
+    g_assert_cmpfloat(test_number(table, 0, "cpu_q1_percent"), ==, 50);
+    g_assert_cmpfloat(test_number(table, table->n_rows - 1, "time_s"), ==, 2);
+    g_assert_cmpfloat(test_number(table, table->n_rows - 1, "gpu_percent"), ==, 90);
+    g_autofree char *verdict = test_cli_ok("diagnose", "--format", "text", "f.log");
+    test_assert_contains(verdict, "both kept busy");
+}
+
 static void test_figures(void) {
     test_write("f.log", HEADER ROWS);
     test_write("k.log", CYCLES);
@@ -173,7 +224,7 @@ static void test_figures(void) {
     test_assert_contains(text, "f.log, k.log");
     test_assert_contains(text, "Cycles 7 to 9");
     test_assert_contains(text, "(W)");
-    test_assert_fails(test_cli("usage", "f.log", "--panel", "fan", "-o", "u.png"), 2, "nvml.power");
+    test_assert_fails(test_cli("usage", "f.log", "--panel", "fan"), 2, "nvml.power");
 }
 
 int main(int argc, char **argv) {
@@ -187,6 +238,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage/clock-changes", test_clock_changes);
     g_test_add_func("/usage/bad-input", test_bad_input);
     g_test_add_func("/usage/many-blocks", test_many_blocks);
+    g_test_add_func("/usage/plain-like-quoted", test_plain_like_quoted);
+    g_test_add_func("/usage/cut-in-last-number", test_cut_in_last_number);
+    g_test_add_func("/usage/folded-table-and-verdict", test_folded_table_and_verdict);
     g_test_add_func("/usage/figures", test_figures);
     return g_test_run();
 }

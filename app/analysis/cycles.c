@@ -1,5 +1,6 @@
 #include "analysis/cycles.h"
 
+#include "base/bulk.h"
 #include "base/number.h"
 
 void lens_cycle_usage_free(LensCycleUsage *usage) {
@@ -112,37 +113,43 @@ double lens_mean_of_samples(const double *values, gsize first, gsize last) {
     return count > 0 ? sum / (double)count : NAN;
 }
 
-static gboolean is_limited_by(const LensCycle *cycle, const double *values) {
+static gboolean is_saturated(const double *values, gsize first, gsize last) {
     gsize n_saturated = 0;
     gsize n_known = 0;
-    for (gsize i = cycle->first; values && i < cycle->last; i++) {
+    for (gsize i = first; values && i < last; i++) {
         n_saturated += values[i] >= LENS_SATURATED_PERCENT;
         n_known += !isnan(values[i]);
     }
     return n_saturated > 0 && 2 * n_saturated >= n_known;
 }
 
-static const char *find_bound(const LensCycleUsage *usage, const LensCycle *cycle) {
+const char *lens_cycle_usage_find_bound(const LensCycleUsage *usage, gsize first, gsize last) {
     static const char *const names[] = {"neither", "cpu", "gpu", "both"};
-    if (isnan(cycle->cpu) && isnan(cycle->gpu))
-        return NULL;
-    return names[is_limited_by(cycle, usage->cpu) + 2 * is_limited_by(cycle, usage->gpu)];
+    return names[is_saturated(usage->cpu, first, last) + 2 * is_saturated(usage->gpu, first, last)];
+}
+
+/* The first sample from `sample` on that is not before `time_s`. */
+static gsize skip_samples(const LensCycleUsage *usage, gsize sample, double time_s) {
+    while (sample < usage->n && usage->time_s[sample] < time_s)
+        sample++;
+    return sample;
 }
 
 static void measure_cycles(LensCycleUsage *usage) {
     g_autofree double *durations = g_new(double, usage->cycles->len + 1);
-    gsize n = 0;
+    gsize n = 0, sample = 0;
     for (guint i = 0; i < usage->cycles->len; i++) {
         LensCycle *cycle = &g_array_index(usage->cycles, LensCycle, i);
         if (cycle->unfinished)
             cycle->end_s = MAX(cycle->start_s, usage->time_s[usage->n - 1]);
         else
             durations[n++] = cycle->end_s - cycle->start_s;
-        cycle->first = lens_cycle_usage_count_before(usage, cycle->start_s, FALSE);
-        cycle->last = lens_cycle_usage_count_before(usage, cycle->end_s, cycle->unfinished);
+        cycle->first = sample = skip_samples(usage, sample, cycle->start_s);
+        cycle->last = cycle->unfinished ? usage->n : skip_samples(usage, sample, cycle->end_s);
         cycle->cpu = lens_mean_of_samples(usage->cpu, cycle->first, cycle->last);
         cycle->gpu = lens_mean_of_samples(usage->gpu, cycle->first, cycle->last);
-        cycle->bound = find_bound(usage, cycle);
+        if (!isnan(cycle->cpu) || !isnan(cycle->gpu))
+            cycle->bound = lens_cycle_usage_find_bound(usage, cycle->first, cycle->last);
     }
     lens_sort_reals(durations, n);
     usage->median_s = lens_quantile(durations, n, 0.5);
@@ -160,10 +167,13 @@ static void find_cpu_usage(LensCycleUsage *result, const LensUsage *usage) {
         const LensUsageColumn *column = &g_array_index(usage->columns, LensUsageColumn, c);
         if (idle ? column != idle : !g_str_has_prefix(column->name, "cpu."))
             continue;
-        result->cpu = result->cpu ? result->cpu : g_new0(double, result->n);
+        gboolean is_first = !result->cpu;
+        if (is_first)
+            result->cpu = lens_bulk_realloc(NULL, result->n, sizeof(double));
         result->cpu_digits = MAX(result->cpu_digits, column->digits);
         for (gsize i = 0; i < result->n; i++)
-            result->cpu[i] = idle ? 100 - column->values[i] : result->cpu[i] + column->values[i];
+            result->cpu[i] = idle ? 100 - column->values[i]
+                                  : column->values[i] + (is_first ? 0 : result->cpu[i]);
     }
 }
 
@@ -175,7 +185,7 @@ LensCycleUsage *lens_cycle_usage_new(const LensUsage *usage, const LensCycles *c
     LensCycleUsage *result = g_new(LensCycleUsage, 1);
     *result = (LensCycleUsage){usage,
                                usage->n_samples,
-                               g_new(double, usage->n_samples),
+                               lens_bulk_realloc(NULL, usage->n_samples, sizeof(double)),
                                .time_digits = 3,
                                .cpu_digits = 2,
                                .gpu_digits = 2,

@@ -44,6 +44,9 @@ gsize lens_cycle_usage_count_before(const LensCycleUsage *usage, double time_s, 
 /* The mean of values[first..last), gaps aside. NaN if there is nothing, or `values` is NULL. */
 double lens_mean_of_samples(const double *values, gsize first, gsize last);
 
+/* What limits the samples from `first` up to `last`, named as LensCycle's `bound`. */
+const char *lens_cycle_usage_find_bound(const LensCycleUsage *usage, gsize first, gsize last);
+
 /* Lays the finished cycles from `first` to `last` over one another, each stretched to the same
  * length. Fills quartiles[0..2] with `n_phases` values each, from a cycle's start to its end. */
 void lens_cycles_fold(const LensCycleUsage *usage, const double *values, guint first, guint last,

@@ -30,6 +30,12 @@ LensCsv *lens_csv_copy(const LensCsv *csv) {
     return csv_new(csv->separator, csv->decimal_mark);
 }
 
+LensCsvStyle lens_csv_get_style(const LensCsv *csv) {
+    /* Outside quotes, a comma that separates is no decimal mark. */
+    return (LensCsvStyle){csv->separator,
+                          csv->decimal_mark == csv->separator ? '.' : csv->decimal_mark};
+}
+
 void lens_csv_free(LensCsv *csv) {
     csv_free(&csv->parser);
     g_free(csv->storage);

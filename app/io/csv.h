@@ -20,6 +20,35 @@ const LensText *lens_csv_split(LensCsv *csv, LensText line, guint *n_fields);
 gboolean lens_csv_parse_real(const LensCsv *csv, LensText field, double *value);
 gboolean lens_csv_parse_fixed(const LensCsv *csv, LensText field, int digits, gint64 *value);
 
+/* How a row that a program wrote is read in one pass, with no splitting. */
+typedef struct {
+    char separator, decimal_mark;
+} LensCsvStyle;
+
+LensCsvStyle lens_csv_get_style(const LensCsv *csv);
+
+/* Reads a few digits around a decimal mark, as lens_csv_parse_real would, and returns the byte that
+ * follows them; NULL if `p` starts with anything else. The text must end in a line end. */
+static inline const char *lens_csv_scan_plain_real(LensCsvStyle style, const char *p, double *value,
+                                                   int *decimals) {
+    static const double powers[] = {1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+    const char *start = p;
+    guint64 mantissa = 0;
+    for (; (guchar)(*p - '0') < 10; p++)
+        mantissa = mantissa * 10 + (*p - '0');
+    if (p == start)
+        return NULL;
+    const char *fraction = p += *p == style.decimal_mark;
+    for (; (guchar)(*p - '0') < 10; p++)
+        mantissa = mantissa * 10 + (*p - '0');
+    if ((gsize)(p - start) >= G_N_ELEMENTS(powers))
+        return NULL;
+    *decimals = (int)(p - fraction);
+    *value = (double)(gint64)mantissa / powers[*decimals];
+    return p;
+}
+
 /* Whether a field is this word, in any letter case. */
 gboolean lens_csv_field_is(LensText field, const char *word);
 

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
     char text[DAY_TEXT_SIZE];
+    gsize length;
     Reading plain, day_first, month_first;
 } Day;
 
@@ -43,7 +44,8 @@ static const Day *find_day(LensText text) {
     static const char *const day_first[] = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y", NULL};
     static const char *const month_first[] = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y", NULL};
     static _Thread_local Day day;
-    if (!lens_text_is(text, day.text)) {
+    if (text.length != day.length || memcmp(text.data, day.text, text.length) != 0) {
+        day.length = text.length;
         memcpy(day.text, text.data, text.length);
         day.text[text.length] = '\0';
         day.plain = read_day(day.text, plain);
@@ -67,12 +69,20 @@ static gboolean choose_reading(const Day *day, LensDateOrder order, LensDate *da
     return reading->valid;
 }
 
+static inline gboolean is_digit(char c) {
+    return (guchar)(c - '0') < 10;
+}
+
 /* Takes one or two digits off the text at *p; -1 if there are none. */
-static int take_number(const char **p, const char *end) {
-    int value = -1;
-    for (int i = 0; i < 2 && *p < end && g_ascii_isdigit(**p); i++)
-        value = MAX(value, 0) * 10 + (*(*p)++ - '0');
-    return value;
+static inline int take_number(const char **p, const char *end) {
+    if (*p == end || !is_digit(**p))
+        return -1;
+    int value = *(*p)++ - '0';
+    return *p < end && is_digit(**p) ? value * 10 + (*(*p)++ - '0') : value;
+}
+
+static inline gboolean parts_day_from_time(char c) {
+    return c == ' ' || c == 'T' || c == ',' || c == '_';
 }
 
 /* Reads what follows the time: AM or PM, then a zone. */
@@ -92,7 +102,8 @@ static gboolean read_suffix(LensText text, int *hour, LensDate *date) {
     if (!*p)
         return TRUE;
     struct tm zone = {0};
-    const char *end = strptime(g_str_equal(p, "UTC") || g_str_equal(p, "GMT") ? "Z" : p, "%z", &zone);
+    const char *end =
+        strptime(g_str_equal(p, "UTC") || g_str_equal(p, "GMT") ? "Z" : p, "%z", &zone);
     date->has_offset = TRUE;
     date->offset_s = zone.tm_gmtoff;
     return end && !*end;
@@ -104,12 +115,13 @@ gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date) {
     const char *p = text.length ? memchr(text.data, ':', text.length) : NULL;
     if (!p)
         return FALSE;
-    while (p > text.data && g_ascii_isdigit(p[-1]))
+    while (p > text.data && is_digit(p[-1]))
         p--;
     LensText day = {text.data, p - text.data};
-    while (day.length > 0 && strchr(" T,_", day.data[day.length - 1]))
+    while (day.length > 0 && parts_day_from_time(day.data[day.length - 1]))
         day.length--;
-    if (day.length == 0 || day.length >= DAY_TEXT_SIZE || !choose_reading(find_day(day), order, date))
+    if (day.length == 0 || day.length >= DAY_TEXT_SIZE ||
+        !choose_reading(find_day(day), order, date))
         return FALSE;
 
     int parts[3] = {take_number(&p, end), -1, 0};
@@ -119,12 +131,14 @@ gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date) {
     }
     gint64 micros = 0;
     if (p < end && (*p == '.' || *p == ',')) {
+        static const int weights[] = {100000, 10000, 1000, 100, 10, 1};
         p++;
-        for (gint64 weight = 100000; p < end && g_ascii_isdigit(*p); p++, weight /= 10)
-            micros += (*p - '0') * weight;
+        for (gsize i = 0; p < end && is_digit(*p); p++, i++)
+            micros += i < G_N_ELEMENTS(weights) ? (gint64)(*p - '0') * weights[i] : 0;
     }
     if (p < end && !read_suffix(lens_text_strip((LensText){p, end - p}), &parts[0], date))
         return FALSE;
-    date->local_us += ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC + micros;
+    date->local_us +=
+        ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC + micros;
     return (guint)parts[0] < 24 && (guint)parts[1] < 60 && (guint)parts[2] <= 60;
 }

@@ -3,7 +3,8 @@
 #include "figures/usage/usage.h"
 #include "widgets/plot/marks.h"
 
-#define N_PHASES 101
+/* More than this in view come several to a pixel. */
+#define DENSE_SAMPLES 2500
 
 typedef struct {
     LensFigure *figure;
@@ -12,23 +13,6 @@ typedef struct {
     double *times;
     gboolean folded;
 } Drawing;
-
-typedef struct {
-    const char *prefix, *unit;
-    double scale;
-} Unit;
-
-static const Unit *find_unit(const char *column) {
-    static const Unit units[] = {
-        {"cpu.", "%", 1},       {"mem.", "GiB", 1.0 / (1 << 20)},       {"nvml.temp", "°C", 1},
-        {"nvml.power", "W", 1}, {"nvml.mem.", "GiB", 1.0 / (1 << 10)}, {"nvml.usage", "%", 1},
-        {"", NULL, 1},
-    };
-    const Unit *unit = units;
-    while (!g_str_has_prefix(column, unit->prefix))
-        unit++;
-    return unit;
-}
 
 static double *copy_scaled(LensFigure *figure, const double *values, gsize n, double scale) {
     double *copy = lens_figure_alloc(figure, n);
@@ -42,14 +26,18 @@ static void add_curve(const Drawing *drawing, LensPanel *panel, const LensSeries
     const LensUsageChoice *choice = drawing->choice;
     const LensSeries *series = lens_figure_add_series(drawing->figure, spec);
     LensPoints points = {drawing->times, .n = choice->usage->n};
-    points.y = copy_scaled(drawing->figure, values, points.n, scale);
+    /* The log's own columns outlast the figure; the CPU's usage is worked out, and does not. */
+    gboolean lasts = scale == 1 && values != choice->usage->cpu;
+    points.y = lasts ? values : copy_scaled(drawing->figure, values, points.n, scale);
     if (drawing->folded) {
         double *quartiles[3];
         for (gsize q = 0; q < G_N_ELEMENTS(quartiles); q++)
-            quartiles[q] = lens_figure_alloc(drawing->figure, N_PHASES);
-        lens_cycles_fold(choice->usage, points.y, choice->first, choice->last, N_PHASES, quartiles);
-        lens_panel_add_band(panel, series, drawing->times, quartiles[0], quartiles[2], N_PHASES);
-        points = (LensPoints){drawing->times, quartiles[1], .n = N_PHASES};
+            quartiles[q] = lens_figure_alloc(drawing->figure, LENS_USAGE_PHASES);
+        lens_cycles_fold(choice->usage, points.y, choice->first, choice->last, LENS_USAGE_PHASES,
+                         quartiles);
+        lens_panel_add_band(panel, series, drawing->times, quartiles[0], quartiles[2],
+                            LENS_USAGE_PHASES);
+        points = (LensPoints){drawing->times, quartiles[1], .n = LENS_USAGE_PHASES};
     }
     lens_panel_add_line(panel, series, &points);
 }
@@ -67,7 +55,8 @@ static CycleMarks make_cycle_marks(const Drawing *drawing, LensTable *details) {
     double *starts = lens_figure_alloc(drawing->figure, n);
     double *slow_starts = lens_figure_alloc(drawing->figure, n);
     double *slow_ends = lens_figure_alloc(drawing->figure, n);
-    CycleMarks marks = {.starts = {starts, n, .details = details}, .slow = {slow_starts, slow_ends}};
+    CycleMarks marks = {.starts = {starts, n, .details = details},
+                        .slow = {slow_starts, slow_ends}};
     for (guint i = 0; i < n; i++) {
         const LensCycle *cycle = lens_cycle_usage_get(usage, i);
         starts[i] = slow_starts[marks.slow.n] = cycle->start_s;
@@ -75,7 +64,8 @@ static CycleMarks make_cycle_marks(const Drawing *drawing, LensTable *details) {
         marks.slow.n += cycle->slow;
     }
     marks.start_series = lens_figure_add_series(
-        drawing->figure, &(LensSeriesSpec){_("Cycle start"), NULL, LENS_GLYPH_RULE, LENS_COLOR_GREY});
+        drawing->figure,
+        &(LensSeriesSpec){_("Cycle start"), NULL, LENS_GLYPH_RULE, LENS_COLOR_GREY});
     if (marks.slow.n > 0)
         marks.slow_series = lens_figure_add_series(
             drawing->figure,
@@ -112,49 +102,29 @@ static void add_time_axis(Drawing *drawing, gboolean wall_clock) {
     }
     drawing->x = lens_figure_add_axis(drawing->figure, &spec);
     drawing->times = copy_scaled(drawing->figure, usage->time_s, usage->n, 1);
+    if (lens_cycle_usage_count_before(usage, shown.to, TRUE) -
+            lens_cycle_usage_count_before(usage, shown.from, FALSE) >
+        DENSE_SAMPLES)
+        lens_figure_add_note(drawing->figure,
+                             _("Where samples crowd, a line is their mean, and its pale shade "
+                               "reaches from the least to the greatest"));
 }
 
 static void add_phase_axis(Drawing *drawing) {
     const LensUsageChoice *choice = drawing->choice;
-    double length_s = choice->usage->median_s > 0 ? choice->usage->median_s : 1;
-    drawing->x = lens_figure_add_axis(drawing->figure,
-                                      &(LensAxisSpec){_("Time within the median cycle"), "s",
-                                                      .range_name = "phase-range",
-                                                      .extent = {0, length_s}});
-    drawing->times = lens_figure_alloc(drawing->figure, N_PHASES);
-    for (guint i = 0; i < N_PHASES; i++)
-        drawing->times[i] = length_s * i / (N_PHASES - 1);
-    g_autofree char *note = g_strdup_printf(
-        _("Cycles %lld to %lld, stretched to one length: the median, and a band between the quartiles"),
-        (long long)lens_cycle_usage_get(choice->usage, choice->first)->number,
-        (long long)lens_cycle_usage_get(choice->usage, choice->last)->number);
+    double length_s = lens_usage_get_phase_s(choice, LENS_USAGE_PHASES - 1);
+    drawing->x = lens_figure_add_axis(
+        drawing->figure, &(LensAxisSpec){_("Time within the median cycle"), "s",
+                                         .range_name = "phase-range", .extent = {0, length_s}});
+    drawing->times = lens_figure_alloc(drawing->figure, LENS_USAGE_PHASES);
+    for (guint i = 0; i < LENS_USAGE_PHASES; i++)
+        drawing->times[i] = lens_usage_get_phase_s(choice, i);
+    g_autofree char *note =
+        g_strdup_printf(_("Cycles %lld to %lld, stretched to one length: the median, and a band "
+                          "between the quartiles"),
+                        (long long)lens_cycle_usage_get(choice->usage, choice->first)->number,
+                        (long long)lens_cycle_usage_get(choice->usage, choice->last)->number);
     lens_figure_add_note(drawing->figure, note);
-}
-
-/* The columns that --panel names; every column if the log has neither CPU nor GPU usage. */
-static GPtrArray *choose_columns(const LensParams *params, const LensCycleUsage *usage,
-                                 GError **error) {
-    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-    const GArray *columns = usage->usage->columns;
-    g_autofree char *joined = g_strjoinv(",", (GStrv)lens_params_get_list(params, "panel"));
-    g_auto(GStrv) names = g_strsplit(joined, ",", 0);
-    for (GStrv name = names; *name; name++) {
-        const LensUsageColumn *column = lens_usage_find_column(usage->usage, g_strstrip(*name));
-        if (column) {
-            g_ptr_array_add(chosen, (gpointer)column);
-            continue;
-        }
-        g_autoptr(GString) known = g_string_new(NULL);
-        for (guint i = 0; i < columns->len; i++)
-            g_string_append_printf(known, "%s%s", i ? ", " : "",
-                                   g_array_index(columns, LensUsageColumn, i).name);
-        lens_fail(error, LENS_ERROR_USAGE, _("the log has no column “%s”; it has: %s"), *name,
-                  known->str);
-        return NULL;
-    }
-    for (guint i = 0; !*names && !usage->cpu && !usage->gpu && i < MIN(columns->len, 6); i++)
-        g_ptr_array_add(chosen, &g_array_index(columns, LensUsageColumn, i));
-    return g_steal_pointer(&chosen);
 }
 
 static char *title_dup(const LensRun *run) {
@@ -168,12 +138,9 @@ static char *title_dup(const LensRun *run) {
     return g_string_free(title, FALSE);
 }
 
-LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageChoice *choice,
-                                  GError **error) {
+LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageChoice *choice) {
     const LensCycleUsage *usage = choice->usage;
-    g_autoptr(GPtrArray) columns = choose_columns(request->params, usage, error);
-    if (!columns)
-        return NULL;
+    const GPtrArray *columns = choice->columns;
     g_autofree char *title = title_dup(lens_request_get_run(request, 0));
     Drawing drawing = {lens_figure_new(title), choice,
                        .folded = lens_params_has(request->params, "fold")};
@@ -185,7 +152,9 @@ LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageCho
     else
         add_time_axis(&drawing, lens_params_has(request->params, "wall-clock"));
     if (!drawing.folded && usage->cycles->len > 0) {
-        details = lens_usage_cycles_table_new(&(LensUsageChoice){usage, 0, usage->cycles->len - 1});
+        if (request->want & LENS_WANT_ALL_TABLES)
+            details =
+                lens_usage_cycles_table_new(&(LensUsageChoice){usage, 0, usage->cycles->len - 1});
         marks = make_cycle_marks(&drawing, details);
     }
 
@@ -193,14 +162,17 @@ LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageCho
         LensAxisSpec y = {_("Usage"), "%", .range_name = "y-range", .extent = {0, 102}};
         LensPanel *panel = add_panel(&drawing, &marks, &y, 1);
         if (usage->cpu)
-            add_curve(&drawing, panel, &(LensSeriesSpec){"CPU", .color = LENS_COLOR_BLUE}, usage->cpu, 1);
+            add_curve(&drawing, panel, &(LensSeriesSpec){"CPU", .color = LENS_COLOR_BLUE},
+                      usage->cpu, 1);
         if (usage->gpu)
-            add_curve(&drawing, panel, &(LensSeriesSpec){"GPU", .color = LENS_COLOR_ORANGE}, usage->gpu, 1);
+            add_curve(&drawing, panel, &(LensSeriesSpec){"GPU", .color = LENS_COLOR_ORANGE},
+                      usage->gpu, 1);
     }
     for (guint i = 0; i < columns->len; i++) {
         const LensUsageColumn *column = g_ptr_array_index(columns, i);
-        const Unit *unit = find_unit(column->name);
-        LensPanel *panel = add_panel(&drawing, &marks, &(LensAxisSpec){column->name, unit->unit}, 0.7);
+        const LensUsageUnit *unit = lens_usage_find_unit(column->name);
+        LensPanel *panel =
+            add_panel(&drawing, &marks, &(LensAxisSpec){column->name, unit->unit}, 0.7);
         add_curve(&drawing, panel,
                   &(LensSeriesSpec){column->name, .color = LENS_COLOR_GREEN, .unlisted = TRUE},
                   column->values, unit->scale);

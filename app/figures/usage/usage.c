@@ -1,4 +1,4 @@
-/* The Usage analysis: its parameters, tables and summary. */
+/* The Usage analysis: its parameters and tables. */
 
 #include "figures/usage/usage.h"
 
@@ -66,17 +66,55 @@ static void add_samples_table(LensResult *result, const LensUsageChoice *choice)
     lens_table_add_column(table, "time_s", _("Time (s)"), LENS_COLUMN_REAL, usage->time_digits);
     lens_table_add_column(table, "cpu_percent", _("CPU (%)"), LENS_COLUMN_REAL, usage->cpu_digits);
     lens_table_add_column(table, "gpu_percent", _("GPU (%)"), LENS_COLUMN_REAL, usage->gpu_digits);
+    for (guint c = 0; c < choice->columns->len; c++) {
+        const LensUsageColumn *column = choice->columns->pdata[c];
+        lens_table_add_column(table, column->name, column->name, LENS_COLUMN_REAL, column->digits);
+    }
     gsize last = lens_cycle_usage_count_before(usage, choice->samples.to, TRUE);
     for (gsize i = lens_cycle_usage_count_before(usage, choice->samples.from, FALSE); i < last;
          i++) {
         lens_table_add_real(table, usage->time_s[i]);
         lens_table_add_real(table, usage->cpu ? usage->cpu[i] : NAN);
         lens_table_add_real(table, usage->gpu ? usage->gpu[i] : NAN);
+        for (guint c = 0; c < choice->columns->len; c++)
+            lens_table_add_real(table,
+                                ((const LensUsageColumn *)choice->columns->pdata[c])->values[i]);
     }
 }
 
-/* A cycle with a little of its neighbours. */
-static LensSpan around(const LensCycle *cycle) {
+static LensTable *phases_table_new(const LensUsageChoice *choice) {
+    const struct {
+        const char *name, *title;
+    } columns[] = {
+        {"cpu_q1_percent", _("CPU, lower quartile (%)")},
+        {"cpu_percent", _("Median CPU (%)")},
+        {"cpu_q3_percent", _("CPU, upper quartile (%)")},
+        {"gpu_q1_percent", _("GPU, lower quartile (%)")},
+        {"gpu_percent", _("Median GPU (%)")},
+        {"gpu_q3_percent", _("GPU, upper quartile (%)")},
+    };
+    const double *series[] = {choice->usage->cpu, choice->usage->gpu};
+    double folded[G_N_ELEMENTS(columns)][LENS_USAGE_PHASES];
+    for (gsize s = 0; s < G_N_ELEMENTS(series); s++) {
+        if (series[s])
+            lens_cycles_fold(choice->usage, series[s], choice->first, choice->last,
+                             LENS_USAGE_PHASES,
+                             (double *[]){folded[3 * s], folded[3 * s + 1], folded[3 * s + 2]});
+    }
+
+    LensTable *table = lens_table_new("phases", _("Folded cycles"));
+    lens_table_add_column(table, "time_s", _("Time (s)"), LENS_COLUMN_REAL, 3);
+    for (gsize c = 0; c < G_N_ELEMENTS(columns); c++)
+        lens_table_add_column(table, columns[c].name, columns[c].title, LENS_COLUMN_REAL, 2);
+    for (guint phase = 0; phase < LENS_USAGE_PHASES; phase++) {
+        lens_table_add_real(table, lens_usage_get_phase_s(choice, phase));
+        for (gsize c = 0; c < G_N_ELEMENTS(columns); c++)
+            lens_table_add_real(table, series[c / 3] ? folded[c][phase] : NAN);
+    }
+    return table;
+}
+
+LensSpan lens_usage_get_surroundings(const LensCycle *cycle) {
     double margin = MAX(0.05 * (cycle->end_s - cycle->start_s), 0.001);
     return (LensSpan){cycle->start_s - margin, cycle->end_s + margin};
 }
@@ -104,95 +142,22 @@ LensTable *lens_usage_cycles_table_new(const LensUsageChoice *choice) {
         lens_table_add_real(table, cycle->gpu);
         lens_table_add_text(table, cycle->bound);
         lens_table_add_text(table, cycle->slow ? "yes" : "no");
-        lens_table_add_real(table, around(cycle).from);
-        lens_table_add_real(table, around(cycle).to);
+        lens_table_add_real(table, lens_usage_get_surroundings(cycle).from);
+        lens_table_add_real(table, lens_usage_get_surroundings(cycle).to);
         if (cycle->slow)
             lens_table_flag_row(table);
     }
     return table;
 }
 
-static void report_bound(LensResult *result, const LensUsageChoice *choice) {
-    const struct {
-        const char *bound, *format;
-    } verdicts[] = {
-        {"cpu", _("The CPU limits %u of %u cycles: faster or more cores would shorten them.")},
-        {"gpu", _("The GPU limits %u of %u cycles: a faster or further GPU would shorten them.")},
-        {"both",
-         _("The CPU and the GPU are both busy in %u of %u cycles: the machine is well used.")},
-        {"neither",
-         _("Neither the CPU nor the GPU is kept busy in %u of %u cycles. Fold the cycles "
-           "to see whether they take turns or both wait.")},
-    };
-    guint counts[G_N_ELEMENTS(verdicts)] = {0};
-    gsize best = 0;
-    for (gsize v = 0; v < G_N_ELEMENTS(verdicts); v++) {
-        for (guint i = choice->first; i <= choice->last; i++)
-            counts[v] +=
-                g_strcmp0(lens_cycle_usage_get(choice->usage, i)->bound, verdicts[v].bound) == 0;
-        best = counts[v] > counts[best] ? v : best;
-    }
-    if (counts[best] > 0)
-        lens_result_add_finding(result, "bound", lens_jump_set(lens_jump_new("usage"), "fold", ""),
-                                verdicts[best].format, counts[best],
-                                choice->last - choice->first + 1)
-            ->subject = g_strdup(verdicts[best].bound);
-}
-
-static void report_slow_cycles(LensResult *result, const LensUsageChoice *choice) {
-    const LensCycle *worst = NULL;
-    guint n_slow = 0;
-    double lost_s = 0;
-    for (guint i = choice->first; i <= choice->last; i++) {
-        const LensCycle *cycle = lens_cycle_usage_get(choice->usage, i);
-        if (!cycle->slow)
-            continue;
-        n_slow++;
-        lost_s += cycle->end_s - cycle->start_s - choice->usage->median_s;
-        if (!worst || cycle->end_s - cycle->start_s > worst->end_s - worst->start_s)
-            worst = cycle;
-    }
-    if (!worst)
-        return;
-    g_autofree char *lost = lens_duration_dup(1000 * lost_s);
-    g_autofree char *longest = lens_duration_dup(1000 * (worst->end_s - worst->start_s));
-    LensJump *jump = lens_jump_set(lens_jump_new("usage"), "fold", NULL);
-    LensFinding *finding = lens_result_add_finding(
-        result, "slow-cycles", lens_jump_set_span(jump, "x-range", around(worst)),
-        ngettext("%u unusually slow cycle cost %s: cycle %lld, which took %s.",
-                 "%u unusually slow cycles cost %s. The worst is cycle %lld, which took %s.",
-                 n_slow),
-        n_slow, lost, (long long)worst->number, longest);
-    finding->lost_ms = 1000 * lost_s;
-    finding->range = (LensSpan){1000 * worst->start_s, 1000 * worst->end_s};
-}
-
-static void summarise(LensResult *result, const LensUsageChoice *choice) {
-    const LensCycleUsage *usage = choice->usage;
-    gsize first = lens_cycle_usage_count_before(usage, choice->shown.from, FALSE);
-    gsize last = lens_cycle_usage_count_before(usage, choice->shown.to, TRUE);
-    double cpu = lens_mean_of_samples(usage->cpu, first, last);
-    double gpu = lens_mean_of_samples(usage->gpu, first, last);
-    lens_result_add_duration(result, "duration_ms", _("Duration"),
-                             1000 * (choice->shown.to - choice->shown.from));
-    if (!isnan(cpu))
-        lens_result_add_fact(result, "cpu_percent", _("Mean CPU"), cpu, "%.0f %%", cpu);
-    if (!isnan(gpu))
-        lens_result_add_fact(result, "gpu_percent", _("Mean GPU"), gpu, "%.0f %%", gpu);
-    if (usage->cycles->len == 0)
-        return;
-    guint n_cycles = choice->last - choice->first + 1;
-    lens_result_add_fact(result, "cycles", _("Cycles"), n_cycles, "%u", n_cycles);
-    lens_result_add_duration(result, "median_cycle_ms", _("Median cycle"), 1000 * usage->median_s);
-    report_slow_cycles(result, choice);
-    report_bound(result, choice);
-}
-
 static void add_tables(const LensRequest *request, LensResult *result,
                        const LensUsageChoice *choice) {
     gboolean cycles_first = lens_params_has(request->params, "cycles");
     gboolean all = request->want & LENS_WANT_ALL_TABLES;
-    if (all || !cycles_first)
+    gboolean folded = lens_params_has(request->params, "fold");
+    if (folded && (all || !cycles_first))
+        g_ptr_array_add(result->tables, phases_table_new(choice));
+    if (all || !(cycles_first || folded))
         add_samples_table(result, choice);
     if ((all || cycles_first) && choice->usage->cycles->len > 0)
         g_ptr_array_insert(result->tables, cycles_first ? 0 : -1,
@@ -209,15 +174,18 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
                          _("%s says only when cycles start: open its faststat log with it"),
                          run->name);
     g_autoptr(LensCycleUsage) usage = lens_cycle_usage_new(run->usage, run->cycles, error);
-    LensUsageChoice choice = {usage};
-    if (!usage || !choose(request->params, &choice, error))
+    g_autoptr(GPtrArray) columns =
+        usage ? lens_usage_columns_new(request->params, usage, error) : NULL;
+    LensUsageChoice choice = {usage, .columns = columns};
+    if (!columns || !choose(request->params, &choice, error))
         return FALSE;
     if (request->want & LENS_WANT_TABLE)
         add_tables(request, result, &choice);
     if (request->want & LENS_WANT_SUMMARY)
-        summarise(result, &choice);
-    return !(request->want & LENS_WANT_FIGURE) ||
-           (result->figure = lens_usage_figure_new(request, &choice, error));
+        lens_usage_summarise(result, &choice);
+    if (request->want & LENS_WANT_FIGURE)
+        result->figure = lens_usage_figure_new(request, &choice);
+    return TRUE;
 }
 
 const LensAnalysis lens_analysis_usage = {

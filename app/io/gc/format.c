@@ -7,8 +7,6 @@
 #include "io/gc/reader.h"
 #include "io/lines.h"
 
-#define LENS_MAX_GC_PROCESSES 100000
-
 #define COLOR_CODE "\033["
 #define HARD_SPACE "\xC2\xA0"
 

@@ -1,5 +1,6 @@
 /* faststat's CSV: a header that names the columns, then one sample a row. */
 
+#include "base/bulk.h"
 #include "base/number.h"
 #include "base/parallel.h"
 #include "io/csv.h"
@@ -7,32 +8,44 @@
 #include "io/usage/clock.h"
 #include "io/usage/stamps.h"
 
-#define BLOCK_BYTES (512 << 10)
-#define BLOCKS_PER_THREAD 4
+#define BLOCK_BYTES (256 << 10)
+#define SHORTEST_ROW 8
+#define MAX_DECIMALS 9
+#define MIN_WITNESSES 10
+#define BLOCKS_PER_THREAD 8
 
 /* A block of lines, parsed by one thread into the rows set aside for it. */
 typedef struct {
     LensBlock block;
     LensCsv *csv;
     gint64 first_line;
-    gsize first_row, n_rows;
+    gsize first_row, n_rows; /* the first counts from the batch's */
     gboolean may_be_cut;
     LensStamps stamps;
     int *digits; /* for each column */
     GError *error;
 } Part;
 
+/* The parts that are parsed side by side, while the next batch is read. */
+typedef struct {
+    Part *parts;
+    guint n_parts;
+    gsize n_rows; /* set aside for them */
+} Batch;
+
 typedef struct {
     LensLoop loop;
     LensInput *input;
+    LensLines *lines;
     LensUsage *usage;
     GPtrArray *header; /* every field's name */
     guint time_field;
     guint *field_of_column;
     gsize capacity;
     LensStamps stamps;
-    Part *parts;
-    guint n_parts;
+    Part *parts; /* of both batches */
+    guint batch_size;
+    Batch parsing, reading;
 } Reader;
 
 static gboolean names_a_measure(LensText field) {
@@ -118,12 +131,17 @@ static int count_decimals(LensText field) {
     while (n < field.length && g_ascii_isdigit(field.data[field.length - 1 - n]))
         n++;
     char mark = n < field.length ? field.data[field.length - 1 - n] : 0;
-    return mark == '.' || mark == ',' ? MIN(n, 9) : 0;
+    return mark == '.' || mark == ',' ? MIN(n, MAX_DECIMALS) : 0;
+}
+
+static gsize get_next_row(const Reader *reader, const Part *part) {
+    return reader->usage->n_samples + part->first_row + part->n_rows;
 }
 
 static void read_values(const Reader *reader, Part *part, const LensText *fields, guint n_fields,
                         gint64 line, gint64 stamp_us) {
-    gsize row = part->first_row + part->n_rows++;
+    gsize row = get_next_row(reader, part);
+    part->n_rows++;
     reader->usage->elapsed_us[row] = stamp_us;
     for (guint c = 0; c < reader->usage->columns->len; c++) {
         const LensUsageColumn *column = &g_array_index(reader->usage->columns, LensUsageColumn, c);
@@ -131,7 +149,7 @@ static void read_values(const Reader *reader, Part *part, const LensText *fields
         LensText field = at < n_fields ? fields[at] : lens_text("");
         double value = NAN;
         if (lens_csv_parse_real(part->csv, field, &value)) {
-            if (field.length > (gsize)part->digits[c] + 2)
+            if (field.length > (gsize)part->digits[c] + 1)
                 part->digits[c] = MAX(part->digits[c], count_decimals(field));
         } else if (means_no_value(field)) {
             value = NAN;
@@ -145,15 +163,28 @@ static void read_values(const Reader *reader, Part *part, const LensText *fields
     }
 }
 
+/* Whether the last line, which has no line end, has lost digits of its last number: the lines
+ * before it agree on more decimals. */
+static gboolean has_lost_decimals(const Part *part, LensText line) {
+    LensText before = {part->block.data, line.data - part->block.data}, earlier;
+    int usual = -1;
+    while (lens_text_next_line(&before, &earlier)) {
+        if (usual >= 0 && count_decimals(earlier) != usual)
+            return FALSE;
+        usual = count_decimals(earlier);
+    }
+    return usual > count_decimals(line) && part->n_rows >= MIN_WITNESSES;
+}
+
 static void read_row(const Reader *reader, Part *part, LensText text, gint64 line,
-                     gboolean is_last) {
+                     gboolean may_be_cut) {
     guint n_fields = 0;
     const LensText *fields = lens_csv_split(part->csv, text, &n_fields);
     LensText stamp = reader->time_field < n_fields ? fields[reader->time_field] : lens_text("");
     gint64 stamp_us = 0;
     if (n_fields == 0)
         return;
-    if (is_last && part->may_be_cut && n_fields < reader->header->len)
+    if (may_be_cut && (n_fields < reader->header->len || has_lost_decimals(part, text)))
         lens_input_warn(reader->input, line, _("the last line is cut short, and is left out"));
     else if (n_fields > reader->header->len)
         lens_input_fail(reader->input, line, &part->error,
@@ -174,14 +205,44 @@ static void read_row(const Reader *reader, Part *part, LensText text, gint64 lin
                         (int)MIN(stamp.length, 40), stamp.data);
 }
 
-static void parse_part(LensLoop *loop, guint index) {
-    const Reader *reader = (Reader *)loop;
-    Part *part = &reader->parts[index];
+/* Nearly every row is a time and then plain numbers. FALSE leaves any other to read_row. */
+static gboolean read_plain_row(const Reader *reader, Part *part, LensCsvStyle style, LensText text,
+                               gint64 line) {
+    const GArray *columns = reader->usage->columns;
+    const char *end = text.data + text.length;
+    const char *p = memchr(text.data, style.separator, text.length);
+    if (!p || text.length < SHORTEST_ROW)
+        return FALSE;
+    LensText stamp = {text.data, p - text.data};
+    gsize row = get_next_row(reader, part);
+    for (guint c = 0; c < columns->len; c++) {
+        double *value = &g_array_index(columns, LensUsageColumn, c).values[row];
+        int decimals = 0;
+        if (*p != style.separator ||
+            !(p = lens_csv_scan_plain_real(style, p + 1, value, &decimals)))
+            return FALSE;
+        /* The careful way notes more decimals, once it knows that the row is a sample. */
+        if (decimals > part->digits[c])
+            return FALSE;
+    }
+    if (p != end || !lens_stamps_read(&part->stamps, stamp, line, &reader->usage->elapsed_us[row]))
+        return FALSE;
+    part->n_rows++;
+    return TRUE;
+}
+
+static void parse_part(const Reader *reader, Part *part) {
+    LensCsvStyle style = lens_csv_get_style(part->csv);
+    gboolean is_plain =
+        reader->time_field == 0 && reader->header->len == reader->usage->columns->len + 1;
     const char *limit = part->block.data + part->block.length;
     gint64 line = part->first_line;
     for (const char *p = part->block.data; p < limit && !part->error; line++) {
         const char *end = memchr(p, '\n', limit - p);
-        read_row(reader, part, lens_text_strip_end((LensText){p, end - p}), line, end + 1 == limit);
+        LensText text = lens_text_strip_end((LensText){p, end - p});
+        gboolean may_be_cut = part->may_be_cut && end + 1 == limit;
+        if (may_be_cut || !is_plain || !read_plain_row(reader, part, style, text, line))
+            read_row(reader, part, text, line, may_be_cut);
         p = end + 1;
     }
 }
@@ -191,27 +252,53 @@ static void count_lines(const LensBlock *block, gint64 *n_lines, gsize *n_rows) 
     const char *limit = block->data + block->length;
     for (const char *p = block->data; p < limit; ++*n_lines) {
         const char *end = memchr(p, '\n', limit - p);
-        *n_rows += end - p >= 8;
+        *n_rows += end - p >= SHORTEST_ROW;
         p = end + 1;
     }
+}
+
+static void read_batch(Reader *reader) {
+    Batch *batch = &reader->reading;
+    LensLines *lines = reader->lines;
+    batch->n_rows = 0;
+    for (batch->n_parts = 0; batch->n_parts < reader->batch_size; batch->n_parts++) {
+        Part *part = &batch->parts[batch->n_parts];
+        if (!lens_lines_next_block(lines, &part->block, BLOCK_BYTES))
+            break;
+        *part = (Part){part->block,
+                       part->csv,
+                       lines->number + 1,
+                       batch->n_rows,
+                       .may_be_cut = lines->unterminated,
+                       .digits = part->digits};
+        count_lines(&part->block, &lines->number, &batch->n_rows);
+    }
+}
+
+static void take_turn(LensLoop *loop, guint index) {
+    Reader *reader = (Reader *)loop;
+    if (index == 0)
+        read_batch(reader);
+    else
+        parse_part(reader, &reader->parsing.parts[index - 1]);
 }
 
 static void reserve_rows(Reader *reader, gsize n_rows) {
     LensUsage *usage = reader->usage;
     if (n_rows <= reader->capacity)
         return;
-    reader->capacity = 2 * n_rows;
-    usage->elapsed_us = g_renew(gint64, usage->elapsed_us, reader->capacity);
+    reader->capacity = 4 * n_rows;
+    usage->elapsed_us = lens_bulk_realloc(usage->elapsed_us, reader->capacity, sizeof(gint64));
     for (guint c = 0; c < usage->columns->len; c++) {
         double **values = &g_array_index(usage->columns, LensUsageColumn, c).values;
-        *values = g_renew(double, *values, reader->capacity);
+        *values = lens_bulk_realloc(*values, reader->capacity, sizeof(double));
     }
 }
 
 /* Moves a part's rows up against those before it. */
-static void keep_part(Reader *reader, const Part *part) {
+static void keep_part(Reader *reader, const Part *part, gsize batch_row) {
     LensUsage *usage = reader->usage;
-    gsize from = part->first_row;
+    gsize from = batch_row + part->first_row;
     gsize to = usage->n_samples;
     memmove(usage->elapsed_us + to, usage->elapsed_us + from, part->n_rows * sizeof(gint64));
     for (guint c = 0; c < usage->columns->len; c++) {
@@ -223,36 +310,28 @@ static void keep_part(Reader *reader, const Part *part) {
     lens_stamps_merge(&reader->stamps, &part->stamps);
 }
 
-static gboolean read_samples(Reader *reader, LensLines *lines, GError **error) {
-    for (guint n = reader->n_parts; n == reader->n_parts;) {
-        gsize n_rows = reader->usage->n_samples;
-        for (n = 0; n < reader->n_parts; n++) {
-            Part *part = &reader->parts[n];
-            if (!lens_lines_next_block(lines, &part->block, BLOCK_BYTES))
-                break;
-            *part = (Part){part->block,
-                           part->csv,
-                           lines->number + 1,
-                           n_rows,
-                           .may_be_cut = lines->unterminated,
-                           .digits = part->digits};
-            count_lines(&part->block, &lines->number, &n_rows);
-        }
-        reserve_rows(reader, n_rows + 1);
-        lens_parallel_for(&reader->loop, n);
-        for (guint i = 0; i < n; i++) {
-            if (reader->parts[i].error) {
-                g_propagate_error(error, g_steal_pointer(&reader->parts[i].error));
+static gboolean read_samples(Reader *reader, GError **error) {
+    read_batch(reader);
+    while (reader->reading.n_parts > 0) {
+        Batch batch = reader->reading;
+        reader->reading = reader->parsing;
+        reader->parsing = batch;
+        gsize batch_row = reader->usage->n_samples;
+        reserve_rows(reader, batch_row + batch.n_rows + 1);
+        lens_parallel_for(&reader->loop, 1 + batch.n_parts);
+        for (guint i = 0; i < batch.n_parts; i++) {
+            if (batch.parts[i].error) {
+                g_propagate_error(error, g_steal_pointer(&batch.parts[i].error));
                 return FALSE;
             }
-            keep_part(reader, &reader->parts[i]);
+            keep_part(reader, &batch.parts[i], batch_row);
         }
     }
-    return lens_lines_finish(lines, error);
+    return lens_lines_finish(reader->lines, error);
 }
 
 static void reader_clear(Reader *reader) {
-    for (guint i = 0; i < reader->n_parts; i++) {
+    for (guint i = 0; i < 2 * reader->batch_size; i++) {
         g_free(reader->parts[i].block.data);
         g_free(reader->parts[i].digits);
         lens_csv_free(reader->parts[i].csv);
@@ -269,17 +348,19 @@ static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error)
     g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
     g_auto(LensLines) lines = {.input = input};
     g_auto(Reader) reader = {
-        {parse_part}, input, lens_usage_new(), g_ptr_array_new_with_free_func(g_free)};
+        {take_turn}, input, &lines, lens_usage_new(), g_ptr_array_new_with_free_func(g_free)};
     LensUsage *usage = reader.usage;
     if (!read_header(&reader, &lines, csv, error))
         return FALSE;
-    reader.n_parts = BLOCKS_PER_THREAD * lens_thread_count();
-    reader.parts = g_new0(Part, reader.n_parts);
-    for (guint i = 0; i < reader.n_parts; i++)
+    reader.batch_size = BLOCKS_PER_THREAD * lens_thread_count();
+    reader.parts = g_new0(Part, 2 * (gsize)reader.batch_size);
+    reader.parsing.parts = reader.parts;
+    reader.reading.parts = reader.parts + reader.batch_size;
+    for (guint i = 0; i < 2 * reader.batch_size; i++)
         reader.parts[i] =
             (Part){.csv = lens_csv_copy(csv), .digits = g_new0(int, usage->columns->len)};
     gboolean month_first = FALSE;
-    if (!read_samples(&reader, &lines, error) ||
+    if (!read_samples(&reader, error) ||
         !lens_stamps_settle(&reader.stamps, input, &month_first, error))
         return FALSE;
     if (usage->n_samples == 0)
