@@ -61,6 +61,11 @@ static gboolean zooms_y(const LensFrame *frame) {
            (frame->x.spec->scale == LENS_SCALE_LOG || !frame->x.spec->range_name);
 }
 
+/* Zooming out always undoes a box, but zooming in leaves a linear y axis whole. */
+static gboolean scales_y(const LensFrame *frame, gboolean outwards) {
+    return zooms_y(frame) && (outwards || frame->y.spec->scale == LENS_SCALE_LOG);
+}
+
 static void add_range(LensJump *jump, const LensMapping *mapping, LensSpan span) {
     gboolean moves = span.from != mapping->visible.from || span.to != mapping->visible.to;
     if (mapping->spec->range_name && moves)
@@ -375,7 +380,7 @@ static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
         g_autoptr(LensJump) jump = lens_jump_new(NULL);
         double factor = lens_zoom_wheel_factor(turns);
         add_range(jump, &frame->x, lens_zoom_about(&frame->x, event->x, factor));
-        if (zooms_y(frame) && frame->y.spec->scale == LENS_SCALE_LOG)
+        if (scales_y(frame, turns > 0))
             add_range(jump, &frame->y, lens_zoom_about(&frame->y, event->y, factor));
         emit_zoomed(self, jump, TRUE);
     }
@@ -391,6 +396,9 @@ static void step(LensCanvas *canvas, LensStep which) {
     g_autoptr(LensJump) jump = lens_jump_new(NULL);
     if (axis)
         add_range(jump, axis, lens_zoom_step(axis, which));
+    for (guint i = 0; which == LENS_STEP_OUT && (frame = get_frame(self, i)); i++)
+        if (&frame->x == axis && zooms_y(frame))
+            add_range(jump, &frame->y, lens_zoom_step(&frame->y, which));
     emit_zoomed(self, jump, TRUE);
 }
 

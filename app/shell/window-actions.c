@@ -29,13 +29,23 @@ LENS_ACTION(previous_page) {
     turn_page(window, -1);
 }
 
+static void apply_waiting_range(LensWindow *self) {
+    if (!self->waiting_range || lens_opener_get_load(self->opener))
+        return;
+    g_autoptr(LensJump) jump = g_steal_pointer(&self->waiting_range);
+    lens_tab_change(lens_window_get_tab(self), jump, LENS_CHANGE_ZOOM);
+}
+
 LENS_ACTION(set_range) {
     LensSpan span;
     g_variant_get(value, "(dd)", &span.from, &span.to);
     if (!(span.from < span.to || (span.to == -1 && !isnan(span.from))))
         return;
     g_autoptr(LensJump) jump = lens_jump_set_span(lens_jump_new(NULL), "x-range", span);
-    lens_tab_change(lens_window_get_tab(window), jump, LENS_CHANGE_ZOOM);
+    LensWindow *self = window;
+    g_clear_pointer(&self->waiting_range, lens_jump_free);
+    self->waiting_range = g_steal_pointer(&jump);
+    apply_waiting_range(self);
 }
 
 LENS_ACTION(zoom_in) {
@@ -132,6 +142,7 @@ void lens_window_add_view_actions(LensWindow *self) {
     };
     static const char *const settings[] = {"show-runs", "show-details"};
     g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
+    g_signal_connect_swapped(self->opener, "changed", G_CALLBACK(apply_waiting_range), self);
     for (guint i = 0; i < G_N_ELEMENTS(settings); i++) {
         g_autoptr(GAction) action = g_settings_create_action(lens_settings_get(), settings[i]);
         g_action_map_add_action(G_ACTION_MAP(self), action);

@@ -21,8 +21,9 @@ struct _LensWindow {
     LensPage *page;       /* the visible one */
     gboolean page_is_set; /* by the user, since the last load or close */
 
-    GQueue waiting_exports; /* paths, until the files that are being read are there */
-    guint n_exports;        /* under way */
+    LensJump *waiting_range; /* or NULL; asked for while files were being read */
+    GQueue waiting_exports;  /* paths; the same */
+    guint n_exports;         /* under way */
     GtkFileChooserNative *chooser;
 };
 

@@ -233,6 +233,7 @@ static void destroy(GtkWidget *widget) {
         lens_opener_set_following(self->opener, FALSE);
         lens_opener_cancel(self->opener);
         g_clear_object(&self->chooser);
+        g_clear_pointer(&self->waiting_range, lens_jump_free);
         g_queue_clear_full(&self->waiting_exports, g_free);
     }
     GTK_WIDGET_CLASS(lens_window_parent_class)->destroy(widget);

@@ -38,7 +38,7 @@ static void test_close_and_quit_meanwhile(void) {
     close(pipe);
 }
 
-/* An export that is asked for during a load waits for it. */
+/* A range and an export that are asked for during a load wait for it. */
 static void test_deleted_meanwhile(void) {
     static const char log[] =
         "[0.100s][info][gc] GC(0) Pause Full (System.gc()) 9M->1M(20M) 5.0ms\n"
@@ -46,6 +46,7 @@ static void test_deleted_meanwhile(void) {
     window_start(NULL);
     int pipe = start_endless_load("deleted.log");
     g_autofree char *path = g_canonicalize_filename("late.png", NULL);
+    window_activate("range", g_variant_new("(dd)", 10.0, 50.0));
     window_activate("export-to", g_variant_new_string(path));
     g_assert_true(window_state_is("export-status", "busy"));
     g_assert_cmpint(write(pipe, log, strlen(log)), ==, strlen(log));
@@ -53,6 +54,7 @@ static void test_deleted_meanwhile(void) {
     close(pipe);
     WAIT_UNTIL(window_state_is("export-status", "done"));
     g_assert_cmpuint(test_png_inspect(path).n_colors, >, 20);
+    g_assert_true(window_range_is((LensSpan){10, 50}));
 
     window_activate("reload", NULL);
     widget_wait(ATSPI_ROLE_LABEL, "deleted.log: ");
