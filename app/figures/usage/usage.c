@@ -5,9 +5,9 @@
 #include "figures/registry.h"
 
 static const LensParam params[] = {
-    {"from", 'f', LENS_PARAM_INT, N_("From"),
+    {"from", 'f', LENS_PARAM_INT, N_("First cycle"),
      N_("First cycle, by position from 0; negative counts from the end"), "N", "0"},
-    {"to", 't', LENS_PARAM_INT, N_("To"),
+    {"to", 't', LENS_PARAM_INT, N_("Last cycle"),
      N_("Stop at this cycle's start, by position from 0; negative counts from the end"), "N", "-1"},
     {"cycles", 0, LENS_PARAM_FLAG, NULL, N_("One row per cycle, with what limits it")},
     {"fold", 0, LENS_PARAM_FLAG, N_("Fold cycles"),

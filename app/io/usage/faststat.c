@@ -21,6 +21,7 @@ typedef struct {
     gint64 first_line;
     gsize first_row, n_rows; /* the first counts from the batch's */
     gboolean may_be_cut;
+    int usual_decimals; /* of the last number in the lines before a cut one */
     LensStamps stamps;
     int *digits; /* for each column */
     GError *error;
@@ -46,6 +47,7 @@ typedef struct {
     Part *parts; /* of both batches */
     guint batch_size;
     Batch parsing, reading;
+    const LensBlock *latest; /* the last to be read, or NULL */
 } Reader;
 
 static gboolean names_a_measure(LensText field) {
@@ -163,17 +165,17 @@ static void read_values(const Reader *reader, Part *part, const LensText *fields
     }
 }
 
-/* Whether the last line, which has no line end, has lost digits of its last number: the lines
- * before it agree on more decimals. */
-static gboolean has_lost_decimals(const Part *part, LensText line) {
-    LensText before = {part->block.data, line.data - part->block.data}, earlier;
-    int usual = -1;
-    while (lens_text_next_line(&before, &earlier)) {
-        if (usual >= 0 && count_decimals(earlier) != usual)
-            return FALSE;
-        usual = count_decimals(earlier);
+/* The decimals that all of a block's lines end in; 0 if they differ, or are too few to tell. */
+static int find_usual_decimals(const LensBlock *block) {
+    LensText rest = {block->data, block->length}, line;
+    int usual = 0;
+    gsize n = 0;
+    for (; lens_text_next_line(&rest, &line); n++) {
+        if (n > 0 && count_decimals(line) != usual)
+            return 0;
+        usual = count_decimals(line);
     }
-    return usual > count_decimals(line) && part->n_rows >= MIN_WITNESSES;
+    return n >= MIN_WITNESSES ? usual : 0;
 }
 
 static void read_row(const Reader *reader, Part *part, LensText text, gint64 line,
@@ -184,7 +186,8 @@ static void read_row(const Reader *reader, Part *part, LensText text, gint64 lin
     gint64 stamp_us = 0;
     if (n_fields == 0)
         return;
-    if (may_be_cut && (n_fields < reader->header->len || has_lost_decimals(part, text)))
+    if (may_be_cut &&
+        (n_fields < reader->header->len || count_decimals(text) < part->usual_decimals))
         lens_input_warn(reader->input, line, _("the last line is cut short, and is left out"));
     else if (n_fields > reader->header->len)
         lens_input_fail(reader->input, line, &part->error,
@@ -271,6 +274,9 @@ static void read_batch(Reader *reader) {
                        batch->n_rows,
                        .may_be_cut = lines->unterminated,
                        .digits = part->digits};
+        if (part->may_be_cut && reader->latest)
+            part->usual_decimals = find_usual_decimals(reader->latest);
+        reader->latest = &part->block;
         count_lines(&part->block, &lines->number, &batch->n_rows);
     }
 }
