@@ -35,13 +35,26 @@ static char *span_text_dup(LensSpan span) {
                            isfinite(span.to) ? to : "…");
 }
 
+/* Parameters that only clicks set have no control, and so no label of their own. */
+static const char *get_title(const LensParam *spec) {
+    static const char *const titles[][2] = {
+        {"hide", N_("Hidden")},
+        {"selection", N_("Selection")},
+        {"range", N_("Only the range")},
+        {"highlight", N_("Highlighted")},
+        {"task", N_("Task")},
+        {"durations", N_("Durations")},
+        {"lanes", N_("Lanes")},
+    };
+    for (guint i = 0; i < G_N_ELEMENTS(titles); i++)
+        if (g_str_equal(spec->name, titles[i][0]))
+            return _(titles[i][1]);
+    return spec->label ? _(spec->label) : spec->name;
+}
+
 static char *mark_label_dup(const LensParams *params, const char *name) {
     const LensParam *spec = lens_params_find(params, name);
-    const char *title = g_str_equal(name, "hide")        ? _("Hidden")
-                        : g_str_equal(name, "selection") ? _("Selection")
-                        : g_str_equal(name, "range")     ? _("Only the range")
-                        : spec->label                    ? _(spec->label)
-                                                         : name;
+    const char *title = get_title(spec);
     if (spec->type == LENS_PARAM_FLAG)
         return g_strdup(title);
     g_autofree char *value = lens_params_text_dup(params, name);

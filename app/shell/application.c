@@ -161,6 +161,9 @@ static gpointer warm_fonts(G_GNUC_UNUSED gpointer data) {
 /* Files and fonts are read while GTK starts. */
 static void startup(GApplication *application) {
     LensApplication *self = LENS_APPLICATION(application);
+    /* dconf cannot write without a session bus, as over ssh -X. */
+    if (!g_application_get_dbus_connection(application))
+        g_setenv("GSETTINGS_BACKEND", "keyfile", FALSE);
     self->workspace = lens_workspace_new();
     self->opener = lens_opener_new(self->workspace);
     lens_opener_open(self->opener, (const char *const *)self->first_paths, self->first_options);

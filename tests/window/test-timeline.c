@@ -67,6 +67,37 @@ static void test_selection(void) {
     window_quit();
 }
 
+static GBytes *screenshot_new(GdkRectangle area) {
+    g_autoptr(GdkPixbuf) image = gdk_pixbuf_get_from_window(gdk_get_default_root_window(), area.x,
+                                                            area.y, area.width, area.height);
+    return gdk_pixbuf_read_pixel_bytes(image);
+}
+
+/* Moves the pointer, then leaves the window a moment to answer. */
+static GBytes *look_from(GdkRectangle area, int x, int y) {
+    desktop_do("mousemove %d %d", x, y);
+    widget_get_area(ATSPI_ROLE_CHART, "");
+    return screenshot_new(area);
+}
+
+/* Each try is a little lower, since the pointer may fall between two lanes. */
+static gboolean card_comes_and_goes(GdkRectangle area) {
+    static int step;
+    g_autoptr(GBytes) before = look_from(area, 0, 0);
+    g_autoptr(GBytes) during =
+        look_from(area, area.x + area.width / 4, area.y + area.height / 3 + 5 * step++ % 40);
+    g_autoptr(GBytes) after = look_from(area, 0, 0);
+    return !g_bytes_equal(before, during) && g_bytes_equal(before, after);
+}
+
+static void test_hover(void) {
+    start_on("timeline");
+    GdkRectangle area = widget_get_area(ATSPI_ROLE_CHART, "");
+    area.width &= ~3; /* rows with no padding */
+    WAIT_UNTIL(card_comes_and_goes(area));
+    window_quit();
+}
+
 static void test_search(void) {
     start_on("summary");
     desktop_do("key ctrl+f");
@@ -116,6 +147,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline/linked-range", test_linked_range);
     g_test_add_func("/timeline/overview", test_overview);
     g_test_add_func("/timeline/selection", test_selection);
+    g_test_add_func("/timeline/hover", test_hover);
     g_test_add_func("/timeline/search", test_search);
     g_test_add_func("/timeline/jumps-do-not-pile-up", test_jumps_do_not_pile_up);
     return g_test_run();
