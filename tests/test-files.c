@@ -133,6 +133,35 @@ static void test_folders(void) {
                       "takes one run");
 }
 
+static void test_folders_of_other_runs(void) {
+    const char *samples = test_source_path("resources/samples");
+    const char *const runs[] = {"dmdas", "lws"};
+    for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
+        g_autoptr(TestTable) files = test_take_table(
+            test_shell("rm -rf run; cp -r '%s/cholesky-%s' run; "
+                       "\"$CLI\" dump '%s/cholesky-lws' -o run/rows.csv && \"$CLI\" info run",
+                       samples, runs[i], samples));
+        const char *contents =
+            test_cell(files, test_find_row(files, "file", "rows.csv"), "contents");
+        test_assert_contains(contents, g_str_equal(runs[i], "lws") ? "repeats" : "workers");
+    }
+    test_assert_fails(test_shell("mkdir stale; cp '%s/paje.trace.xz' '%s/models-trace.xz' stale; "
+                                 "\"$CLI\" tasks stale",
+                                 samples, samples),
+                      0, "paje.trace.xz: not read: the raw trace beside it lacks");
+}
+
+static void test_several_files_at_once(void) {
+    const char *samples = test_source_path("resources/samples");
+    test_assert_fails(test_shell("xz -dc '%s/models-trace.xz' | head -c 40 | tee a > b; "
+                                 "\"$CLI\" states a b",
+                                 samples),
+                      1, "before any event.\nrunlens-cli: b: This FxT trace ends");
+    g_autoptr(TestTable) models =
+        test_take_table(test_shell("\"$CLI\" info '%s'/models/*", samples));
+    g_assert_cmpstr(test_cell(models, 0, "run"), ==, "3 models");
+}
+
 static void assert_only_old_file_remains(void) {
     g_autofree char *state = test_take_output(test_shell("ls -A out; cat out/*"));
     g_assert_cmpstr(state, ==, "old.png\nold\n");
@@ -180,6 +209,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/damaged-compression", test_damaged_compression);
     g_test_add_func("/files/odd-paths-and-names", test_odd_paths_and_names);
     g_test_add_func("/files/folders", test_folders);
+    g_test_add_func("/files/folders-of-other-runs", test_folders_of_other_runs);
+    g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/failed-saves", test_failed_saves);
     g_test_add_func("/files/wrong-usage", test_wrong_usage);
     return g_test_run();

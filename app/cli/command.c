@@ -152,10 +152,10 @@ static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *
         return lens_fail(error, LENS_ERROR_USAGE, _("no input was given; expected %s"),
                          analysis->inputs);
     g_autoptr(GPtrArray) runs =
-        lens_cli_load(invocation.inputs, invocation.params, analysis->needs, error);
-    g_autoptr(GPtrArray) companions = runs ? lens_cli_load(invocation.companions, invocation.params,
-                                                           analysis->companion.needs, error)
-                                           : NULL;
+        lens_cli_load(invocation.inputs, &invocation, analysis->needs, error);
+    g_autoptr(GPtrArray) companions =
+        runs ? lens_cli_load(invocation.companions, &invocation, analysis->companion.needs, error)
+             : NULL;
     if (!companions)
         return FALSE;
     name_apart(runs, companions);

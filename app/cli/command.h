@@ -3,6 +3,7 @@
 
 #include "export/save.h"
 #include "figures/registry.h"
+#include "io/input.h"
 
 typedef struct {
     GPtrArray *inputs;     /* paths, owned */
@@ -13,6 +14,7 @@ typedef struct {
     gboolean format_given;   /* by --format, not by what standard output is */
     gboolean done;           /* `prepare` has answered: load nothing and exit 0 */
     LensResult *result;      /* `prepare` has made this: load nothing, and write it as usual */
+    LensDetail detail;       /* how much of a trace is needed */
     LensWant also_want;      /* what `write` needs besides the table or the figure */
 } LensInvocation;
 

@@ -22,6 +22,7 @@ static const LensAnalysis analysis = {
 };
 
 static gboolean prepare(LensInvocation *invocation, GError **error) {
+    invocation->detail = LENS_DETAIL_RATES;
     gint64 decimals = lens_params_get_int(invocation->params, "float-precision");
     if (decimals < 0 || decimals > LENS_DUMP_MAX_DECIMALS)
         return lens_fail(error, LENS_ERROR_USAGE, _("--float-precision must be from 0 to %d"),

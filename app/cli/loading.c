@@ -56,9 +56,10 @@ static void drop_unneeded(GPtrArray *runs, LensData needs) {
     }
 }
 
-GPtrArray *lens_cli_load(const GPtrArray *paths, const LensParams *params, LensData needs,
+GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocation, LensData needs,
                          GError **error) {
-    LensLoad load = lens_load_from_params(params);
+    LensLoad load = lens_load_from_params(invocation->params);
+    load.detail = invocation->detail;
     g_autofree const char **list = g_new0(const char *, paths->len + 1);
     for (guint i = 0; i < paths->len; i++)
         list[i] = g_ptr_array_index(paths, i);

@@ -3,9 +3,9 @@
 
 #include "cli/command.h"
 
-/* Loads `paths` as `params` say. Of the runs found in folders, it keeps those that have the data in
- * `needs`. On failure, `error` is the last file's; the others have been printed. */
-GPtrArray *lens_cli_load(const GPtrArray *paths, const LensParams *params, LensData needs,
+/* Loads `paths` as the invocation says. Of the runs found in folders, it keeps those that have the
+ * data in `needs`. On failure, `error` is the last file's; the others have been printed. */
+GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocation, LensData needs,
                          GError **error);
 
 /* `file` may be NULL. */

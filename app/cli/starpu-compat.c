@@ -5,11 +5,11 @@
 
 /* The script renames these, whatever their type. */
 static const char *const renamed[][2] = {
-    {"F", "Freeing"},        {"A", "Allocating"},       {"W", "WritingBack"},
-    {"No", "Nothing"},       {"I", "Initializing"},     {"D", "Deinitializing"},
-    {"Fi", "FetchingInput"}, {"Po", "PushingOutput"},   {"C", "Callback"},
-    {"B", "Overhead"},       {"Sl", "Sleeping"},        {"P", "Progressing"},
-    {"U", "Unpartitioning"}, {"Ar", "AllocatingReuse"}, {"R", "Reclaiming"},
+    {"F", "Freeing"},        {"A", "Allocating"},        {"W", "WritingBack"},
+    {"No", "Nothing"},       {"I", "Initializing"},      {"D", "Deinitializing"},
+    {"Fi", "FetchingInput"}, {"Po", "PushingOutput"},    {"C", "Callback"},
+    {"B", "Overhead"},       {"Sl", "Sleeping"},         {"P", "Progressing"},
+    {"U", "Unpartitioning"}, {"Ar", "AllocatingReuse"},  {"R", "Reclaiming"},
     {"Co", "DriverCopy"},    {"CoA", "DriverCopyAsync"},
 };
 
@@ -22,8 +22,8 @@ typedef struct {
 typedef struct {
     const LensTrace *trace;
     const LensParams *params;
-    LensNames *values;  /* the output's rows, which all runs share */
-    guint32 *value_of;  /* by the trace's name: its id in `values`, LENS_NONE or FILTERED */
+    LensNames *values;   /* the output's rows, which all runs share */
+    guint32 *value_of;   /* by the trace's name: its id in `values`, LENS_NONE or FILTERED */
     gboolean is_summing; /* in the second pass; the first finds `origin` */
     double origin;
     LensSpan range;
@@ -38,7 +38,7 @@ static guint32 find_value(const Column *column, guint32 name) {
         if (strcmp(value, renamed[i][0]) == 0)
             value = renamed[i][1];
     if (lens_params_has(column->params, "names") &&
-        !lens_params_lists(column->params, "names", "All") &&
+        !g_str_equal(lens_params_get(column->params, "names"), "All") &&
         !lens_params_lists(column->params, "names", value))
         return FILTERED;
     return lens_names_intern(column->values, lens_text(value));

@@ -9,11 +9,14 @@ static const LensParam params[] = {
 
 static gboolean prepare(LensInvocation *invocation, GError **error) {
     const LensParams *values = invocation->params;
-    if (!lens_params_has(values, "starpu-compat"))
-        return TRUE;
     const char *range = lens_params_get(values, "range");
+    const gboolean names_range = range && !strchr(range, ':');
+    if (!lens_params_has(values, "starpu-compat")) {
+        invocation->detail = names_range ? LENS_DETAIL_USUAL : LENS_DETAIL_STATES;
+        return TRUE;
+    }
     if (lens_params_get_choice(values, "by") != 0 || lens_params_has(values, "types") ||
-        lens_params_has(values, "table") || (range && !strchr(range, ':')))
+        lens_params_has(values, "table") || names_range)
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("--starpu-compat takes only what the R script does: -n, and -r with two "
                            "numbers"));

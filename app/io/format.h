@@ -20,9 +20,10 @@ typedef struct {
      * side on several threads. */
     gboolean (*read)(LensInput *input, GPtrArray *runs, GError **error);
 
-    /* In place of `read`, for a format whose files cannot be read apart. */
-    gboolean (*read_together)(LensInput *const *inputs, guint n_inputs, GPtrArray *runs,
-                              GError **error);
+    /* In place of `read`, for a format whose files cannot be read apart. A file that fails gets its
+     * own entry of `errors`, and the others still give their runs. */
+    void (*read_together)(LensInput *const *inputs, guint n_inputs, GPtrArray *runs,
+                          GError **errors);
 
     /* Optional. Called once when all files are read, with the runs of every format in the order
      * given, to merge those that belong together. */

@@ -19,6 +19,7 @@ struct LensInput {
     LensText head;
     gsize position;  /* bytes handed out */
     gboolean warned; /* of a cut */
+    gboolean stops_at_head;
 };
 
 gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, const char *format,
@@ -28,8 +29,9 @@ gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, co
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     const char *path = lens_source_get_label(input->source);
-    g_autofree char *text = line > 0 ? g_strdup_printf("%s:%lld: %s", path, (long long)line, message)
-                                     : g_strdup_printf("%s: %s", path, message);
+    g_autofree char *text = line > 0
+                                ? g_strdup_printf("%s:%lld: %s", path, (long long)line, message)
+                                : g_strdup_printf("%s: %s", path, message);
     g_autofree char *printable = lens_printable_dup(text);
     return lens_fail(error, LENS_ERROR_INPUT, "%s", printable);
 }
@@ -102,6 +104,10 @@ LensText lens_input_get_head(const LensInput *input) {
     return input->head;
 }
 
+void lens_input_stop_at_head(LensInput *input) {
+    input->stops_at_head = TRUE;
+}
+
 static gboolean memory_is_short(void) {
     const char key[] = "MemAvailable:";
     g_autofree char *report = NULL;
@@ -124,7 +130,8 @@ gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **erro
         from_head = MIN(size, input->head.length - input->position);
         memcpy(buffer, input->head.data + input->position, from_head);
     }
-    gssize n = decode(input, buffer + from_head, size - from_head, error);
+    gssize n =
+        input->stops_at_head ? 0 : decode(input, buffer + from_head, size - from_head, error);
     if (n < 0)
         return -1;
     input->position += from_head + n;

@@ -6,13 +6,21 @@
 #include "model/limits.h"
 #include "model/run.h"
 
+/* How much of a trace is wanted. A reader may give more. */
+typedef enum {
+    LENS_DETAIL_USUAL,
+    LENS_DETAIL_STATES, /* only the containers, the workers, their states and the span */
+    LENS_DETAIL_RATES,  /* also the variables that StarPU's converter would derive */
+} LensDetail;
+
 /* What the inputs of one load share. */
 typedef struct {
     double unit_ms;             /* the unit of a Paje file's times; 0 lets the reader decide */
     const char *starpu_version; /* of a raw trace: "1.2", "1.3", "1.4", "dev"; NULL to detect it */
     const char *date_order;     /* "dmy" or "mdy" for dates that could be either; may be NULL */
-    GCancellable *cancellable;  /* may be NULL */
-    gssize bytes_total;         /* on disk; these two are accessed atomically */
+    LensDetail detail;
+    GCancellable *cancellable; /* may be NULL */
+    gssize bytes_total;        /* on disk; these two are accessed atomically */
     gssize bytes_done;
 } LensLoad;
 
@@ -28,6 +36,9 @@ const LensLoad *lens_input_get_load(const LensInput *input);
 /* Up to the first LENS_HEAD_BYTES, without a byte-order mark. Reading starts there all the same. */
 #define LENS_HEAD_BYTES (256 << 10)
 LensText lens_input_get_head(const LensInput *input);
+
+/* Makes the input end with its head. */
+void lens_input_stop_at_head(LensInput *input);
 
 /* Fills `buffer` unless the input ends first. Returns the count, or -1 with an error: the load was
  * cancelled, memory is running out, or the file is damaged. A compressed file that is merely cut

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "io/lines.h"
+#include "workspace/repeats.h"
 
 /* With more files than this, each is closed between being recognised and being read. */
 #define MAX_KEPT_OPEN 32
@@ -103,18 +104,20 @@ static void read_together(const Batch *batch, guint first) {
     if (members->len == 0)
         return;
     leader = g_ptr_array_index(members, 0);
-    leader->format->read_together((LensInput **)inputs->pdata, inputs->len, leader->runs,
-                                  &leader->error);
-    for (guint i = 0; i < members->len; i++)
-        settle(g_ptr_array_index(members, i));
+    g_autofree GError **errors = g_new0(GError *, members->len);
+    leader->format->read_together((LensInput **)inputs->pdata, inputs->len, leader->runs, errors);
+    for (guint i = 0; i < members->len; i++) {
+        LensReading *member = g_ptr_array_index(members, i);
+        member->error = errors[i];
+        settle(member);
+    }
 }
 
 static void read_alone(LensLoop *loop, guint index) {
     const Batch *batch = (Batch *)loop;
     LensReading *reading = get_reading(batch, index);
-    if (reading->settled || !open_input(batch, reading))
-        return;
-    if (!reading->format->read(reading->input, reading->runs, &reading->error)) {
+    if (!reading->settled && open_input(batch, reading) &&
+        !reading->format->read(reading->input, reading->runs, &reading->error)) {
         g_ptr_array_set_size(reading->runs, 0);
         if (reading->match == LENS_MATCH_MAYBE && reading->error->domain == LENS_ERROR) {
             reading->format = NULL;
@@ -124,33 +127,13 @@ static void read_alone(LensLoop *loop, guint index) {
     settle(reading);
 }
 
-static guint count_format(const LensReading *readings, guint n, const LensFormat *format) {
-    guint count = 0;
-    for (guint i = 0; i < n; i++)
-        count += readings[i].format == format;
-    return count;
-}
-
-/* StarPU's tools leave a raw trace, its Paje file and more in one directory. Only the richest is
- * read. Several files of one format are taken for different runs. */
-static void pass_over_repeats(LensReading *readings, guint n) {
-    guint n_raw_runs = 0;
-    for (guint i = 0; i < n; i++)
-        n_raw_runs += readings[i].runs->len;
-    guint n_paje = count_format(readings, n, &lens_format_paje);
-    guint n_dumps = count_format(readings, n, &lens_format_pj_dump);
-    for (guint i = 0; i < n && n_raw_runs + n_paje > 0; i++) {
-        LensReading *reading = &readings[i];
-        const LensFormat *format = reading->format;
-        if (format == &lens_format_paje)
-            reading->repeats = n_raw_runs > 0 && n_paje == 1;
-        else if (format == &lens_format_tasks_rec || format == &lens_format_activity)
-            reading->repeats = n_raw_runs > 0;
-        else if (format == &lens_format_pj_dump)
-            reading->repeats = n_dumps <= MAX(n_paje, 1);
-        if (reading->repeats || reading->match == LENS_MATCH_MAYBE)
-            settle(reading);
-    }
+/* How many files, from the one at `first`, lie in the same place. */
+static guint count_neighbours(const Batch *batch, guint first) {
+    guint last = first + 1;
+    while (last < batch->readings->len &&
+           are_neighbours(get_reading(batch, first)->file, get_reading(batch, last)->file))
+        last++;
+    return last - first;
 }
 
 /* An MPI run has one open file for each of its ranks. */
@@ -183,12 +166,10 @@ GArray *lens_batch_read(const GArray *files, LensLoad *load) {
         if (!get_reading(&batch, i)->settled && get_reading(&batch, i)->format->read_together)
             read_together(&batch, i);
     }
-    for (guint first = 0, last = 0; first < n; first = last) {
-        LensReading *leader = get_reading(&batch, first);
-        while (last < n && are_neighbours(leader->file, get_reading(&batch, last)->file))
-            last++;
-        if (leader->file->in_folder)
-            pass_over_repeats(leader, last - first);
+    for (guint first = 0, count; first < n; first += count) {
+        count = count_neighbours(&batch, first);
+        if (get_reading(&batch, first)->file->in_folder)
+            lens_repeats_presume(get_reading(&batch, first), count);
     }
     for (guint i = 0; i < n; i++) {
         if (get_reading(&batch, i)->repeats || !get_reading(&batch, i)->format)
@@ -196,5 +177,12 @@ GArray *lens_batch_read(const GArray *files, LensLoad *load) {
     }
     batch.loop.run = read_alone;
     lens_parallel_for(&batch.loop, n);
+
+    for (guint first = 0, count; first < n; first += count) {
+        count = count_neighbours(&batch, first);
+        lens_repeats_verify(get_reading(&batch, first), count, load);
+    }
+    for (guint i = 0; i < n; i++)
+        read_alone(&batch.loop, i);
     return batch.readings;
 }

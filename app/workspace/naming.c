@@ -16,6 +16,8 @@ GStrv lens_run_paths_dup(const LensRun *run) {
 
 static char *full_path_dup(const LensRun *run) {
     const LensSource *source = g_ptr_array_index(run->sources, 0);
+    if (!run->folder && run->models && run->models->len > 1)
+        return g_strdup_printf("%u models", run->models->len);
     if (g_str_equal(source->path, "-"))
         return lens_source_name_dup(source);
     return g_canonicalize_filename(run->folder ? run->folder : source->path, NULL);

@@ -36,6 +36,8 @@ static void start_copy(LensFxtDecoder *decoder) {
     const LensFxtTrack *source = lens_fxt_get_node(decoder, lens_fxt_param(decoder, 0));
     LensFxtTrack *destination = lens_fxt_get_node(decoder, lens_fxt_param(decoder, 1));
     lens_fxt_push_state(decoder, destination, "Co");
+    if (decoder->states_only)
+        return;
 
     gint64 bytes = lens_fxt_unsigned(decoder, 2), id = lens_fxt_param(decoder, 3);
     LensLink link = {.start = decoder->now,
@@ -58,6 +60,8 @@ static void warn_of_half(LensFxtDecoder *decoder) {
 
 static void end_copy(LensFxtDecoder *decoder) {
     lens_fxt_pop_state(decoder, lens_fxt_get_node(decoder, lens_fxt_param(decoder, 1)));
+    if (decoder->states_only)
+        return;
     GArray *links = decoder->trace->links;
     guint32 index = lens_id_map_get(&decoder->transfers, lens_fxt_param(decoder, 3));
     if (index != LENS_NONE && g_array_index(links, LensLink, index).end == LENS_NO_TIME)
@@ -79,6 +83,10 @@ void lens_fxt_finish_transfers(LensFxtDecoder *decoder) {
 }
 
 const LensFxtRule lens_fxt_data_rules[] = {
-    {0x517c, 1, register_data}, {0x511f, 1, unregister_data}, {0x512a, 2, set_memory},
-    {0x5133, 4, start_copy},    {0x5134, 4, end_copy},        {0},
+    {0x517c, 1, register_data, .is_detail = TRUE},
+    {0x511f, 1, unregister_data, .is_detail = TRUE},
+    {0x512a, 2, set_memory},
+    {0x5133, 4, start_copy},
+    {0x5134, 4, end_copy},
+    {0},
 };

@@ -82,7 +82,8 @@ static void decode_buffer(LensFxtDecoder *decoder, const LensFxtRule *const slot
         decoder->rule = rule;
         decoder->now = lens_fxt_time(decoder, record->time_ns);
         decoder->process->end = MAX(decoder->process->end, decoder->now);
-        rule->handle(decoder);
+        if (!(rule->is_detail & decoder->states_only))
+            rule->handle(decoder);
     }
 }
 
@@ -144,6 +145,7 @@ LensFxtProcess *lens_fxt_process_read(LensInput *input, gboolean threaded, GErro
         .trace = process->trace,
         .profiling_status = {LENS_NO_TIME, LENS_NO_TIME},
         .tracks = g_ptr_array_new_with_free_func(g_free),
+        .states_only = lens_input_get_load(input)->detail == LENS_DETAIL_STATES,
         .color_task = LENS_NONE,
         .jobs = {.trace = process->trace},
         .waits = g_array_new(FALSE, FALSE, sizeof(LensFxtTagWait)),

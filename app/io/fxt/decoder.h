@@ -15,6 +15,7 @@ typedef struct {
     guint8 param;               /* which parameter names the thread, worker or node */
     char state[4];              /* the abbreviation that it sets or pushes */
     LensStarpuVersion versions; /* 0 for all */
+    gboolean is_detail;         /* no state depends on it */
 } LensFxtRule;
 
 /* Each ends with a zeroed rule. */
@@ -54,7 +55,8 @@ struct LensFxtDecoder {
     LensTime now;
     guint64 origin_ns;
 
-    gboolean paused; /* recording is, so workers get no states */
+    gboolean states_only; /* the load wants no more */
+    gboolean paused;      /* recording is, so workers get no states */
     guint32 program;
     guint32 ready, submitted; /* variables */
     gint64 n_ready, n_submitted, n_steals;

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "io/fxt/process.h"
+#include "io/fxt/rates.h"
 
 typedef struct {
     LensFxtProcess *process;
@@ -114,12 +115,13 @@ static LensRun *make_run(GPtrArray *group) {
     for (guint i = 1; i < group->len; i++)
         g_ptr_array_add(run->sources, lens_source_ref(lens_input_get_source(processes[i]->input)));
     run->trace = lens_fxt_merge(processes, group->len);
+    if (lens_input_get_load(processes[0]->input)->detail == LENS_DETAIL_RATES)
+        lens_fxt_add_rates(run->trace);
     return run;
 }
 
-/* The error names every file that failed. The runs of the others are still added. */
-static gboolean read_together(LensInput *const *inputs, guint n_inputs, GPtrArray *runs,
-                              GError **error) {
+static void read_together(LensInput *const *inputs, guint n_inputs, GPtrArray *runs,
+                          GError **errors) {
     g_autofree File *files = g_new0(File, n_inputs);
     Decoding decoding = {{decode_file}, inputs, files, n_inputs < lens_thread_count()};
     lens_parallel_for(&decoding.loop, n_inputs);
@@ -128,22 +130,13 @@ static gboolean read_together(LensInput *const *inputs, guint n_inputs, GPtrArra
     for (guint i = 0; i < groups->len; i++)
         g_ptr_array_add(runs, make_run(g_ptr_array_index(groups, i)));
 
-    GError *failure = NULL;
-    for (guint i = n_inputs; i-- > 0;) {
-        const File *file = &files[i];
-        if (file->process) {
-            describe(file);
-            lens_fxt_process_free(file->process);
-        } else if (failure) {
-            g_prefix_error(&failure, "%s ", file->error->message);
-            g_error_free(file->error);
-        } else {
-            failure = file->error;
+    for (guint i = 0; i < n_inputs; i++) {
+        errors[i] = files[i].error;
+        if (files[i].process) {
+            describe(&files[i]);
+            lens_fxt_process_free(files[i].process);
         }
     }
-    if (failure)
-        g_propagate_error(error, failure);
-    return failure == NULL;
 }
 
 const LensFormat lens_format_fxt = {

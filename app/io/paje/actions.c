@@ -52,6 +52,12 @@ static void create_container(LensPajeActions *actions, const LensPajeEvent *even
                         lens_trace_name(draft->trace, alias));
         return;
     }
+    if (old != LENS_NONE && lens_draft_origin(draft, old)->line == 0 &&
+        time < lens_trace_container(draft->trace, old)->end)
+        lens_draft_warn(draft,
+                        _("the container “%s” is created again before its end; if the file "
+                          "holds several traces, their states are added up"),
+                        lens_trace_name(draft->trace, alias));
     actions->epoch += lens_draft_find_container(draft, alias) != LENS_NONE ||
                       lens_draft_find_container(draft, name) != LENS_NONE;
 
@@ -83,6 +89,14 @@ void lens_paje_actions_resolve(LensPajeActions *actions, const LensPajeEvent *ev
                  : LENS_NONE;
 }
 
+static void add_details(LensTrace *trace, const LensPajeEvent *event, const LensPajeLine *line,
+                        LensTime time, guint32 lane) {
+    LensText details[LENS_N_FIELDS];
+    for (LensField field = LENS_FIELD_SIZE; field < LENS_N_FIELDS; field++)
+        details[field] = lens_paje_field(event, line, field);
+    lens_starpu_add_details(trace, lane, time, details);
+}
+
 static void describe_task(LensPajeActions *actions, const LensPajeEvent *event,
                           const LensPajeLine *line, LensTime time, guint32 lane, guint32 state) {
     LensDraft *draft = &actions->draft;
@@ -98,10 +112,8 @@ static void describe_task(LensPajeActions *actions, const LensPajeEvent *event,
         }
         if (FIELD(VALUE).length <= LONGEST_ABBREVIATION)
             g_array_index(draft->trace->states, LensState, state).class = LENS_CLASS_TASK;
-        LensText details[LENS_N_FIELDS];
-        for (LensField field = LENS_FIELD_SIZE; field < LENS_N_FIELDS; field++)
-            details[field] = lens_paje_field(event, line, field);
-        lens_starpu_add_details(draft->trace, lane, time, details);
+        if (!draft->states_only)
+            add_details(draft->trace, event, line, time, lane);
     }
     lens_changes_add_state(&actions->changes, lane, time, kind, state);
 }
@@ -126,6 +138,8 @@ static gboolean change(LensPajeActions *actions, const LensPajeEvent *event,
 
 void lens_paje_actions_add_event(LensPajeActions *actions, guint32 container, guint32 type,
                                  LensTime time, LensText value) {
+    if (actions->draft.states_only)
+        return;
     LensTrace *trace = actions->draft.trace;
     const LensPajeType *declared = lens_paje_type(&actions->types, type);
     LensEvent added = {time, container, declared->name};

@@ -36,7 +36,7 @@ static inline void lens_paje_actions_change(LensPajeActions *actions, LensPajeAc
                                             const double *value) {
     if (action <= LENS_PAJE_RESET_STATE)
         lens_changes_add_state(&actions->changes, target, time, (LensChangeKind)action, state);
-    else
+    else if (!actions->draft.states_only)
         lens_changes_add_value(&actions->changes, target, time,
                                action == LENS_PAJE_SUB_VARIABLE ? -*value : *value,
                                action != LENS_PAJE_SET_VARIABLE);

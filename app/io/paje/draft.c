@@ -4,6 +4,7 @@ void lens_draft_init(LensDraft *draft, LensInput *input) {
     *draft = (LensDraft){.input = input,
                          .trace = lens_trace_new(9, 1000),
                          .origins = g_array_new(FALSE, FALSE, sizeof(LensOrigin))};
+    draft->states_only = lens_input_get_load(input)->detail == LENS_DETAIL_STATES;
     LensOrigin root = {.parent = LENS_NONE};
     g_array_append_val(draft->origins, root);
     lens_id_map_set(&draft->by_name, lens_draft_intern(draft, lens_text("0")), 0);

@@ -20,8 +20,9 @@ typedef struct {
     LensInput *input;
     LensTrace *trace;
     gint64 line;
-    GError *error;   /* once set, reading stops */
-    GArray *origins; /* LensOrigin, by container */
+    GError *error;        /* once set, reading stops */
+    GArray *origins;      /* LensOrigin, by container */
+    gboolean states_only; /* the load wants no more */
     gboolean parents_changed;
     guint32 n_appended; /* names */
     LensIdMap by_alias, by_name, lanes, variables, states;

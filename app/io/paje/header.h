@@ -72,3 +72,7 @@ static inline LensText lens_paje_field(const LensPajeEvent *event, const LensPaj
     guint place = event->places[field];
     return line->words[place <= line->n_fields ? place : 0];
 }
+
+static inline gboolean lens_paje_event_sets_variable(const LensPajeEvent *event) {
+    return event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_SUB_VARIABLE;
+}

@@ -16,6 +16,7 @@ struct LensPajeReader {
     gint64 first_bad_line;
     char *first_bad_reason;
     LensPajeLine line;
+    char time_text[LENS_NUMBER_SIZE], value_text[LENS_NUMBER_SIZE];
 };
 
 LensPajeReader *lens_paje_reader_new(LensInput *input) {
@@ -86,8 +87,7 @@ static gboolean absorb_surplus(const LensPajeEvent *event, LensText text, LensPa
     lens_paje_split(text, LENS_MAX_COLUMNS, line);
     guint n_surplus = line->n_fields - event->n_fields;
     LensText *words = line->words;
-    if (place == 0 ||
-        (event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_SUB_VARIABLE))
+    if (place == 0 || lens_paje_event_sets_variable(event))
         return FALSE;
     const char *end = words[place + n_surplus].data + words[place + n_surplus].length;
     LensText joined = {words[place].data, end - words[place].data};
@@ -112,6 +112,17 @@ static gboolean looks_cut(const LensPajeReader *reader, const LensPajeEvent *eve
            lens_draft_is_cut_word(&reader->actions.draft, last);
 }
 
+/* A writer that follows its locale prints decimal commas. The word then moves to `copy`. */
+static void use_decimal_point(LensText *word, char copy[LENS_NUMBER_SIZE]) {
+    const char *comma =
+        word->length < LENS_NUMBER_SIZE ? memchr(word->data, ',', word->length) : NULL;
+    if (!comma)
+        return;
+    memcpy(copy, word->data, word->length);
+    copy[comma - word->data] = '.';
+    word->data = copy;
+}
+
 static void apply_event(LensPajeReader *reader, const LensPajeEvent *event, LensText fields) {
     LensDraft *draft = &reader->actions.draft;
     LensPajeLine *line = &reader->line;
@@ -130,6 +141,9 @@ static void apply_event(LensPajeReader *reader, const LensPajeEvent *event, Lens
                   lens_text_strip(fields));
         return;
     }
+    use_decimal_point(&line->words[event->places[LENS_FIELD_TIME]], reader->time_text);
+    if (lens_paje_event_sets_variable(event))
+        use_decimal_point(&line->words[event->places[LENS_FIELD_VALUE]], reader->value_text);
     LensTime time = 0;
     LensText time_text = lens_paje_field(event, line, LENS_FIELD_TIME);
     if (event->action < LENS_PAJE_DEFINE_TYPE && !read_time(reader, time_text, &time))

@@ -226,5 +226,6 @@ void lens_starpu_finish(LensDraft *draft, LensTime end) {
     classify_variables(trace);
     classify_links(trace);
     find_profiled_range(trace);
-    lens_starpu_collect_tasks(trace);
+    if (!draft->states_only)
+        lens_starpu_collect_tasks(trace);
 }
