@@ -51,6 +51,33 @@ static void test_with_itself(void) {
     }
 }
 
+static void test_one_graph(void) {
+    g_autofree char *causes =
+        test_cli_ok("compare", test_sample("cholesky-dmdas"), test_sample("cholesky-lws"));
+    g_assert_null(strstr(causes, "\ndependencies,"));
+}
+
+/* What one file records and the other does not is no difference between the runs. */
+static void test_unlike_files(void) {
+    TestSimulation full = test_healthy_run(4, 1);
+    full.n_chains = 2;
+    full.stencil = TRUE;
+    for (TestRecord record = TEST_RECORD_COUNTERS; record <= TEST_RECORD_STATES; record++) {
+        TestSimulation poor = full;
+        poor.record = record;
+        g_autoptr(LensResult) result = test_compare(&full, &poor, 1);
+        const LensFinding *cause = test_first_cause(result);
+        g_assert_true(!cause || fabs(cause->lost_ms) < 0.01 * test_fact(result, "a_makespan_ms"));
+    }
+    static const char *const runs[] = {"gpu-lws", "mpi-1.4"};
+    for (gsize i = 0; test_corpus("starpu") && i < G_N_ELEMENTS(runs); i++) {
+        g_autoptr(JsonObject) object =
+            test_cli_object("compare", test_corpus("starpu/%s", runs[i]),
+                            test_corpus("starpu/%s/paje.trace", runs[i]));
+        g_assert_cmpuint(test_json_count(object, "causes"), ==, 0);
+    }
+}
+
 static void test_outputs(void) {
     const char *a = test_sample("cholesky-dmdas"), *b = test_sample("cholesky-lws");
     g_autoptr(TestTable) tasks = test_cli_table("compare", a, b, "--table", "tasks");
@@ -68,6 +95,11 @@ static void test_outputs(void) {
     g_autofree char *page = test_pdf_text("both.pdf");
     test_assert_contains(page, "GEMM");
     test_assert_contains(page, "placement");
+
+    g_free(test_cli_ok("compare", a, b, "--size", "8.5x6cm", "-o", "small.pdf"));
+    g_autofree char *small = test_pdf_text("small.pdf");
+    test_assert_contains(small, "transfers");
+    test_assert_contains(small, "imbalance");
 
     g_autoptr(JsonObject) repeated = test_cli_object("compare", a, test_sample("mpi"), "--with", b);
     g_assert_cmpint(json_object_get_int_member(repeated, "a_runs"), ==, 2);
@@ -132,6 +164,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/schedulers", test_schedulers);
     g_test_add_func("/compare/corpus-pairs", test_corpus_pairs);
     g_test_add_func("/compare/with-itself", test_with_itself);
+    g_test_add_func("/compare/one-graph", test_one_graph);
+    g_test_add_func("/compare/unlike-files", test_unlike_files);
     g_test_add_func("/compare/outputs", test_outputs);
     g_test_add_func("/compare/work", test_work);
     g_test_add_func("/compare/workers", test_workers);

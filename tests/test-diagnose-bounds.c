@@ -5,6 +5,7 @@
 #include "analysis/critical-path.h"
 #include "analysis/diagnosis/breakdown.h"
 #include "analysis/diagnosis/diagnosis.h"
+#include "analysis/diagnosis/ticket-set.h"
 #include "analysis/ordering.h"
 #include "analysis/outliers.h"
 #include "tests/support.h"
@@ -101,7 +102,8 @@ static void test_wrong_dependencies(void) {
             if (k % 9 == 8 && edge.after)
                 g_array_index(trace->tasks, LensTask, edge.after).worker = LENS_NONE;
         }
-        g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, everything);
+        g_autoptr(LensDiagnosis) diagnosis =
+            lens_diagnosis_new(trace, everything, LENS_EVIDENCE_RECORDED);
         lens_diagnosis_attribute(diagnosis, NULL);
         g_assert_cmpfloat(diagnosis->critical_path_ms, <=, diagnosis->makespan_ms);
         g_assert_cmpfloat(diagnosis->remaining_ms, <=, diagnosis->makespan_ms);
@@ -231,7 +233,8 @@ static void test_sums(void) {
         TestSimulation run = random_run(random);
         run.record = i % 3;
         g_autoptr(LensTrace) trace = test_simulate(&run);
-        g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, random_range(random, trace));
+        g_autoptr(LensDiagnosis) diagnosis =
+            lens_diagnosis_new(trace, random_range(random, trace), LENS_EVIDENCE_RECORDED);
         if (!diagnosis)
             continue;
         g_autoptr(LensShares) breakdown =
@@ -273,7 +276,7 @@ static void test_reasons_for_idling(void) {
         g_autoptr(LensTrace) trace = test_simulate(&run);
         LensTimeRange span;
         lens_trace_task_span(trace, &span);
-        g_autoptr(LensHistory) history = lens_history_new(trace);
+        g_autoptr(LensHistory) history = lens_history_new(trace, LENS_EVIDENCE_RECORDED);
         g_autoptr(LensShares) breakdown = lens_breakdown_new(history, span, 1);
         guint32 worker = g_rand_int(random) % trace->workers->len;
         double share[LENS_N_PARTS] = {0};
@@ -288,7 +291,7 @@ static void test_reasons_for_idling(void) {
 }
 
 static void check_replay(const LensTrace *trace, LensTimeRange range) {
-    g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range);
+    g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range, LENS_EVIDENCE_RECORDED);
     if (!diagnosis)
         return;
     LensReplay replay = {LENS_SCHEDULER_AS_RUN, LENS_CAUSE_NONE};
@@ -335,6 +338,26 @@ static void test_any_mixture(void) {
     }
 }
 
+static void test_ticket_set(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(9);
+    static const gint32 sizes[] = {1, 63, 64, 65, 4095, 4096, 4097, 262144, 300000};
+    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+        LensTicketSet set = lens_ticket_set_make(sizes[i]);
+        g_autofree guint8 *holds = g_new0(guint8, sizes[i]);
+        for (guint turn = 0; turn < 2000; turn++) {
+            gsize ticket = turn ? g_rand_int_range(random, 0, sizes[i]) : sizes[i] - 1;
+            lens_ticket_set_add(&set, ticket);
+            holds[ticket] = TRUE;
+            guint8 *least;
+            while (g_rand_boolean(random) && (least = memchr(holds, TRUE, sizes[i]))) {
+                g_assert_cmpuint(lens_ticket_set_pop(&set), ==, least - holds);
+                *least = FALSE;
+            }
+        }
+        g_free(set.levels[0]);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/bounds/critical-path", test_critical_path);
@@ -342,6 +365,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/bounds/area", test_area_bound);
     g_test_add_func("/bounds/outliers", test_outliers);
     g_test_add_func("/bounds/quantiles", test_quantiles);
+    g_test_add_func("/bounds/ticket-set", test_ticket_set);
     g_test_add_func("/bounds/sums", test_sums);
     g_test_add_func("/bounds/reasons-for-idling", test_reasons_for_idling);
     g_test_add_func("/bounds/replay-is-exact", test_replay_is_exact);

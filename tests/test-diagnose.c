@@ -88,6 +88,11 @@ static void test_corpus_others(void) {
     g_autoptr(JsonObject) mpi = test_cli_object("diagnose", test_corpus("starpu/mpi-1.4"));
     g_assert_cmpfloat_with_epsilon(number(mpi, "critical_path_ms"), 42.7, 0.05);
     check_consistent(mpi);
+    g_autoptr(JsonObject) paje =
+        test_cli_object("diagnose", test_corpus("starpu/mpi-1.4/paje.trace"));
+    g_assert_cmpstr(text_of(test_json_item(mpi, "findings", 0), "kind"), ==, "transfers");
+    g_assert_cmpstr(text_of(test_json_item(paje, "findings", 0), "kind"), ==, "transfers");
+    test_assert_contains(text_of(test_json_item(mpi, "findings", 1), "text"), "of the delay in “");
     static const char *const others[] = {"killed", "gpu-large", "models-1.3",
                                          "models-1.0/paje.trace"};
     for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
@@ -116,6 +121,23 @@ static void test_small_run(void) {
 
     g_autofree char *empty = test_cli_ok("diagnose", "small", "-r", "6.2:6.9", "--format", "text");
     test_assert_contains(empty, "No task starts in this range");
+}
+
+/* No GEMM runs on a GPU in this range, but earlier ones did. */
+static void test_range_knows_the_run(void) {
+    g_autoptr(JsonObject) object =
+        test_cli_object("diagnose", test_sample("cholesky-lws"), "-r", "520:650");
+    check_consistent(object);
+    JsonObject *first = test_json_item(object, "findings", 0);
+    g_assert_cmpstr(text_of(first, "kind"), ==, "placement");
+    test_assert_contains(text_of(first, "text"), "part of the run");
+}
+
+static void test_efficiency_is_explained(void) {
+    g_autofree char *mixed = test_cli_ok("diagnose", test_sample("cholesky-lws"));
+    test_assert_contains(mixed, "for 50 % of the time, yet the efficiency is 11 %");
+    g_autofree char *alike = test_cli_ok("diagnose", test_sample("mpi"));
+    g_assert_null(strstr(alike, "efficiency"));
 }
 
 static void test_outputs(void) {
@@ -269,6 +291,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/diagnose/corpus-runs", test_corpus_runs);
     g_test_add_func("/diagnose/corpus-others", test_corpus_others);
     g_test_add_func("/diagnose/small-run", test_small_run);
+    g_test_add_func("/diagnose/range-knows-the-run", test_range_knows_the_run);
+    g_test_add_func("/diagnose/efficiency-is-explained", test_efficiency_is_explained);
     g_test_add_func("/diagnose/outputs", test_outputs);
     g_test_add_func("/diagnose/foreign-trace", test_foreign_trace);
     g_test_add_func("/diagnose/other-inputs", test_other_inputs);

@@ -200,6 +200,28 @@ static void test_sizes(void) {
     g_assert_false(g_file_test("b.png", G_FILE_TEST_EXISTS));
 }
 
+static void collect_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, gsize length,
+                         gpointer all, G_GNUC_UNUSED GError **error) {
+    g_string_append_len(all, text, (gssize)length);
+}
+
+static void test_svg_text(void) {
+    g_autoptr(LensFigure) figure = test_scene_new(TEST_SCENE_LINE, 100);
+    g_autofree char *filler = g_strnfill(400, 'n'),
+                    *name = g_strconcat("head", filler, "tail", NULL);
+    lens_figure_add_series(figure, &(LensSeriesSpec){name});
+    lens_figure_add_series(figure, &(LensSeriesSpec){"<b>a&amp;</b> \xff\xef\xbf\xbf"});
+    g_autoptr(LensView) view = lens_view_new();
+    g_autoptr(GBytes) svg = bytes_of(save(figure, view, LENS_IMAGE_SVG, "text.svg"));
+    g_autoptr(GString) text = g_string_new(NULL);
+    static const GMarkupParser parser = {.text = collect_text};
+    g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, text, NULL);
+    g_assert_true(g_markup_parse_context_parse(context, g_bytes_get_data(svg, NULL),
+                                               (gssize)g_bytes_get_size(svg), NULL));
+    test_assert_contains(text->str, "<b>a&amp;</b> \ufffd\ufffd");
+    g_assert_true(g_regex_match_simple("headn+…n+tail", text->str, 0, 0));
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/plot-files/ticks", test_ticks);
@@ -208,6 +230,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/plot-files/names-stay-text", test_names_stay_text);
     g_test_add_func("/plot-files/files-repeat-and-stay-small", test_files_repeat_and_stay_small);
     g_test_add_func("/plot-files/png-holds-the-pixels-drawn", test_png_holds_the_pixels_drawn);
+    g_test_add_func("/plot-files/svg-text", test_svg_text);
     g_test_add_func("/plot-files/sizes", test_sizes);
     return g_test_run();
 }

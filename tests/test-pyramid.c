@@ -87,11 +87,13 @@ static Picture *picture_new(void) {
     return picture;
 }
 
-static Picture *sample(const LensIntervals *intervals, const LensGrid *grid) {
+static Picture *sample_seeking(const LensIntervals *intervals, const LensGrid *grid,
+                               const guint8 *sought) {
     guint16 group_of[MAX_STATES];
     for (guint i = 0; i < MAX_STATES; i++)
         group_of[i] = i;
     g_autoptr(LensLaneColumns) columns = lens_lane_columns_new(grid);
+    columns->sought = sought;
     lens_lane_columns_sample(columns, intervals, group_of, MAX_STATES);
     Picture *picture = picture_new();
     int next = 0;
@@ -106,6 +108,10 @@ static Picture *sample(const LensIntervals *intervals, const LensGrid *grid) {
         }
     }
     return picture;
+}
+
+static Picture *sample(const LensIntervals *intervals, const LensGrid *grid) {
+    return sample_seeking(intervals, grid, NULL);
 }
 
 static Picture *scan(const LensIntervals *intervals, const LensGrid *grid) {
@@ -178,6 +184,27 @@ static void test_rare_state_survives(void) {
     lens_intervals_clear(&intervals);
 }
 
+/* Among many states, one that is neither the longest nor the rarest has no slot in most cells. */
+static void test_sought_state_survives(void) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(3);
+    for (guint n_states = 20; n_states <= MAX_STATES; n_states += MAX_STATES - 20) {
+        LensIntervals intervals = {0};
+        test_fill_intervals(&intervals, rand, TEST_SHAPE_EVEN, 0, 100000, n_states);
+        LensGrid grid = lens_grid_make(0, (double)intervals.end[intervals.count - 1], N_COLUMNS);
+        g_autofree Picture *slow = scan(&intervals, &grid);
+        for (guint state = 0; state < 20; state++) {
+            guint8 sought[MAX_STATES] = {0};
+            sought[state] = TRUE;
+            g_autofree Picture *fast = sample_seeking(&intervals, &grid, sought);
+            for (int column = 0; column < N_COLUMNS; column++) {
+                g_assert_true(slow->share[column][state] < 0 || fast->share[column][state] >= 0);
+                g_assert_true(fast->share[column][state] < 0 || is_near(slow, column, state));
+            }
+        }
+        lens_intervals_clear(&intervals);
+    }
+}
+
 static void test_panning_shifts_columns(void) {
     g_autoptr(GRand) rand = g_rand_new_with_seed(2);
     LensIntervals intervals = {0};
@@ -232,6 +259,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/pyramid/seek", test_seek);
     g_test_add_func("/pyramid/columns", test_columns);
     g_test_add_func("/pyramid/rare-state-survives", test_rare_state_survives);
+    g_test_add_func("/pyramid/sought-state-survives", test_sought_state_survives);
     g_test_add_func("/pyramid/panning-shifts-columns", test_panning_shifts_columns);
     g_test_add_func("/pyramid/ends-of-the-view", test_ends_of_the_view);
     g_test_add_func("/pyramid/extreme-times", test_extreme_times);

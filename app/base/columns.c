@@ -173,7 +173,38 @@ static inline void add_slots(Sampler *sampler, const LensSlot *slots, guint n_sl
                   (float)(slots[i] & LENS_SLOT_FULL) * ticks);
 }
 
-static void add_cells(Sampler *sampler, const LensPiece *piece) {
+static inline gboolean is_sought(const Sampler *sampler, guint32 state) {
+    return sampler->out->sought[sampler->group_of[state]];
+}
+
+static gboolean may_hide_sought(const Sampler *sampler, const LensPiece *piece) {
+    if (!sampler->out->sought || piece->n_slots < LENS_CELL_STATES)
+        return FALSE;
+    for (guint i = 0; i < piece->n_totals; i++)
+        if (is_sought(sampler, piece->totals[i].state))
+            return TRUE;
+    return piece->n_totals == 0;
+}
+
+/* A sought group that a full cell had no slot for, or LENS_NONE. */
+static guint find_hidden(const Sampler *sampler, const LensIntervals *intervals,
+                         const LensPiece *piece, const LensSlot *slots, LensTimeRange cell) {
+    for (guint i = 0; i < piece->n_slots; i++)
+        if (slots[i] == LENS_SLOT_EMPTY || is_sought(sampler, slots[i] >> LENS_SLOT_BITS))
+            return LENS_NONE;
+    LensIntervals part = {.start = intervals->start + piece->first,
+                          .end = intervals->end + piece->first,
+                          .count = piece->last - piece->first};
+    gsize first, last;
+    lens_intervals_find(&part, cell, &first, &last);
+    for (gsize i = piece->first + first; i < piece->first + last; i++)
+        if (is_sought(sampler, intervals->state[i]))
+            return sampler->group_of[intervals->state[i]];
+    return LENS_NONE;
+}
+
+static void add_cells(Sampler *sampler, const LensIntervals *intervals, const LensPiece *piece) {
+    gboolean may_hide = may_hide_sought(sampler, piece);
     const LensSlot *slots = piece->slots;
     int shift = piece->shift;
     gint64 widest = (gint64)fmin(sampler->grid->width * CELL_COLUMNS, MAX_TICKS);
@@ -184,12 +215,16 @@ static void add_cells(Sampler *sampler, const LensPiece *piece) {
     slots += (cell - (piece->span.start >> shift)) * piece->n_slots;
     double x = locate(sampler, lens_piece_clip_cell(piece, shift, cell).start);
     for (; cell <= last_cell; cell++, slots += piece->n_slots) {
-        double end = locate(sampler, lens_piece_clip_cell(piece, shift, cell).end);
+        LensTimeRange range = lens_piece_clip_cell(piece, shift, cell);
+        double end = locate(sampler, range.end);
+        guint hidden = may_hide ? find_hidden(sampler, intervals, piece, slots, range) : LENS_NONE;
         do {
             int column = column_at(sampler, x);
             double next = MIN(end, column + 1);
             move_to(sampler, column);
             add_slots(sampler, slots, piece->n_slots, next - x);
+            if (hidden != LENS_NONE)
+                add_ticks(sampler, hidden, 0);
             x = next;
         } while (x < end);
     }
@@ -207,7 +242,6 @@ void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *int
     Sampler sampler = {
         .out = columns,
         .grid = grid,
-
         .group_of = group_of,
         .n_groups = n_groups,
         .n_words = (n_groups + 63) / 64,
@@ -223,7 +257,7 @@ void lens_lane_columns_sample(LensLaneColumns *columns, const LensIntervals *int
         const LensPiece *piece = pyramid ? &pyramid->pieces[first / LENS_PIECE_INTERVALS] : NULL;
         gsize stop = piece ? MIN(piece->last, last) : last;
         if (piece && cells_pay(piece, grid))
-            add_cells(&sampler, piece);
+            add_cells(&sampler, intervals, piece);
         else
             add_intervals(&sampler, intervals, first, stop);
         first = stop;

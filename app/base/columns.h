@@ -41,6 +41,8 @@ typedef struct {
     LensPortion *parts;
     guint n_parts, parts_capacity;
     LensGrid grid;
+    const guint8
+        *sought; /* unless NULL, marks groups: a column that holds any shows one at least */
     float ticks[LENS_MAX_GROUPS];
     guint64 present[LENS_MAX_GROUPS / 64];
 } LensLaneColumns;

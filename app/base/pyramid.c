@@ -3,7 +3,6 @@
 #include "base/parallel.h"
 
 #define MIN_INDEXED_INTERVALS 512
-#define MAX_SLOTS (LENS_CELL_COMMON_STATES + LENS_CELL_RARE_STATES)
 #define CELL_BYTES_PER_INTERVAL 3
 #define INTERVALS_PER_TOTAL 64
 #define MAX_SHIFT 62
@@ -12,8 +11,8 @@
 /* A cell while it is built. States are numbered within the piece. */
 typedef struct {
     guint n;
-    guint16 state[MAX_SLOTS];
-    float ticks[MAX_SLOTS];
+    guint16 state[LENS_CELL_STATES];
+    float ticks[LENS_CELL_STATES];
 } Cell;
 
 /* Scratch space for one piece after another. */
@@ -78,7 +77,7 @@ static float choose_states(Builder *builder) {
     float all = 0, kept = 0;
     for (guint i = 0; i < builder->n_seen; i++)
         all += builder->ticks[seen[i]];
-    for (guint slot = 0; slot < MAX_SLOTS; slot++) {
+    for (guint slot = 0; slot < LENS_CELL_STATES; slot++) {
         guint best = slot;
         for (guint i = slot + 1; i < builder->n_seen; i++) {
             if (slot < LENS_CELL_COMMON_STATES
@@ -95,8 +94,8 @@ static float choose_states(Builder *builder) {
 }
 
 static void close_cell(Builder *builder, Cell *cell) {
-    float growth = builder->n_seen > MAX_SLOTS ? choose_states(builder) : 1;
-    cell->n = MIN(builder->n_seen, MAX_SLOTS);
+    float growth = builder->n_seen > LENS_CELL_STATES ? choose_states(builder) : 1;
+    cell->n = MIN(builder->n_seen, LENS_CELL_STATES);
     for (guint i = 0; i < cell->n; i++) {
         cell->state[i] = builder->seen[i];
         cell->ticks[i] = builder->ticks[builder->seen[i]] * growth;
@@ -164,7 +163,7 @@ static gsize count_slots(const LensPiece *piece) {
 
 /* The finest cells that fit the memory budget, knowing that the coarser levels double it. */
 static void plan_levels(LensPiece *piece, guint n_states) {
-    piece->n_slots = MIN(n_states, MAX_SLOTS);
+    piece->n_slots = MIN(n_states, LENS_CELL_STATES);
     gsize cell_bytes = MAX(piece->n_slots, 2) * sizeof(LensSlot);
     gsize max_cells = (piece->last - piece->first) * CELL_BYTES_PER_INTERVAL / (2 * cell_bytes);
     if (max_cells < 8)

@@ -13,6 +13,7 @@
 #define LENS_PIECE_INTERVALS 4096
 #define LENS_CELL_COMMON_STATES 5
 #define LENS_CELL_RARE_STATES 3
+#define LENS_CELL_STATES (LENS_CELL_COMMON_STATES + LENS_CELL_RARE_STATES)
 
 /* A state in the high bits, and its share of the cell, from 0 to LENS_SLOT_FULL, in the low. */
 typedef guint32 LensSlot;

@@ -313,6 +313,11 @@ void lens_lane_scene_paint(const LensLaneScene *scene, guint first, guint last, 
     g_autofree Pen *pens = g_new(Pen, scene->lanes->n_styles);
     g_autofree int *heights = g_new(int, scene->lanes->n_styles);
     Painter painter = {.scene = scene, .cr = cr, .columns = columns, .pens = pens};
+    g_autofree guint8 *highlighted = g_new(guint8, scene->lanes->n_styles);
+    for (guint i = 0; i < scene->lanes->n_styles; i++) {
+        highlighted[i] = scene->lanes->styles[i].highlighted != FALSE;
+        columns->sought = highlighted[i] ? highlighted : columns->sought;
+    }
     painter.pixels = pixels;
     painter.heights = heights;
     /* Tracks too thin for a pixel come last. A screen leaves them out: it can unfold or scroll. */

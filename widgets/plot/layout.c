@@ -8,6 +8,7 @@
 #define PANEL_GAP 1.0
 #define RIGHT_ROOM 0.8 /* for half of the last tick's label */
 #define SHORTEST_PANEL 4.0
+#define TIGHTEST_ROW 0.8 /* that has room for a label */
 
 /* About 7.5 pt in one column of a paper and 10 pt on a screen; a poster's grows with it. */
 static double choose_font(const LensView *view, double width, double height) {
@@ -69,6 +70,14 @@ static double rows_need(const LensFrame *frame) {
     return rows * frame->font_size * LENS_ROW_PITCH;
 }
 
+/* Rows that can all keep their labels within `most` do, since each may be a category of its own. */
+static double least_height(const LensFrame *frame, double shortest, double most) {
+    if (!lens_axis_is_rows(frame->y.axis))
+        return shortest;
+    double labelled = rows_need(frame) / LENS_ROW_PITCH * TIGHTEST_ROW;
+    return fmax(fmin(shortest, rows_need(frame)), labelled <= most ? labelled : 0);
+}
+
 /* Panels share what the figure's usual shape offers by weight. Height beyond that goes first to
  * the rows that lack some, so that a figure made tall for them keeps its other panels modest. */
 static void share_height(LensLayout *layout, double height) {
@@ -87,20 +96,25 @@ static void share_height(LensLayout *layout, double height) {
     double shortest = layout->figure->bare ? 0
                                            : fmin(page->font_size * SHORTEST_PANEL,
                                                   height * 0.6 / layout->n_placements);
+    guint n_tall = 0;
+    for (guint i = 0; i < layout->n_placements; i++)
+        n_tall += rows_need(&layout->placements[i].frame) > shortest;
+    double most_for_labels =
+        n_tall == 1 && shortest > 0 ? height - shortest * (layout->n_placements - 1) : 0;
     for (guint i = 0; i < layout->n_placements; i++) {
         LensFrame *frame = &layout->placements[i].frame;
         if (lack > 0)
             frame->area.height += for_rows * fmax(rows_need(frame) - frame->area.height, 0) / lack;
         frame->area.height += (surplus - for_rows) * layout->placements[i].panel->weight / weights;
-        double least =
-            lens_axis_is_rows(frame->y.axis) ? fmin(shortest, rows_need(frame)) : shortest;
+        double least = least_height(frame, shortest, most_for_labels);
         floor_total += fmax(least - frame->area.height, 0);
-        flexible += fmax(frame->area.height - shortest, 0);
+        flexible += fmax(frame->area.height - fmax(least, shortest), 0);
         frame->area.height = fmax(frame->area.height, least);
     }
     for (guint i = 0; i < layout->n_placements && flexible > 0; i++) {
-        LensRect *area = &layout->placements[i].frame.area;
-        area->height -= floor_total * fmax(area->height - shortest, 0) / flexible;
+        LensFrame *frame = &layout->placements[i].frame;
+        double least = fmax(least_height(frame, shortest, most_for_labels), shortest);
+        frame->area.height -= floor_total * fmax(frame->area.height - least, 0) / flexible;
     }
 }
 
@@ -195,6 +209,15 @@ static void choose_x_ticks(LensPlacement *placement) {
     placement->x_label = axis_label_dup(&frame->x, frame->view, placement->x_ticks.suffix);
 }
 
+/* The labels of stacked panels look alike, though only one may have had to shrink. */
+static void match_y_labels(LensLayout *layout) {
+    double size = INFINITY;
+    for (guint i = 0; i < layout->n_placements; i++)
+        size = fmin(size, layout->placements[i].y_font.size);
+    for (guint i = 0; i < layout->n_placements; i++)
+        layout->placements[i].y_font.size = size;
+}
+
 static void place_horizontally(LensLayout *layout) {
     const LensFrame *page = &layout->page;
     double left = 0, right = 0;
@@ -204,6 +227,7 @@ static void place_horizontally(LensLayout *layout) {
         left = fmax(left, fmax(placement->y_label_width + placement->ticks_width, page->font_size));
         right = fmax(right, fmax(placement->notes_width, page->font_size * RIGHT_ROOM));
     }
+    match_y_labels(layout);
     left = lens_frame_snap(page, left + layout->margin);
     right = fmax(lens_frame_snap(page, page->area.width - right - layout->margin), left + 1);
     for (guint i = 0; i < layout->n_placements; i++) {

@@ -117,8 +117,12 @@ static guint choose_columns(LensLegend *legend, guint total, guint max_lines, do
 static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect room) {
     double font_size = legend->frame->font_size, widths[MAX_ENTRIES];
     guint columns = choose_columns(legend, total, max_lines, room.width, room.width);
-    /* One long name must not push the others out. */
-    if (columns * max_lines < total)
+    gboolean has_cut_name = FALSE;
+    for (guint i = 0; i < legend->count && total > 2; i++)
+        has_cut_name |=
+            lens_text_measure(legend->entries[i].label, entry_font(legend, 0)).width > room.width;
+    /* One long name must not push the others out, nor into a single column. */
+    if (columns * max_lines < total || has_cut_name)
         columns = choose_columns(legend, total, max_lines, room.width,
                                  (room.width - font_size * COLUMN_GAP) / 2 - 0.1);
     guint cells = legend->count = MIN(legend->count, columns * max_lines);
@@ -157,7 +161,6 @@ LensLegend *lens_legend_new(const LensFigure *figure, const LensFrame *frame, Le
 }
 
 void lens_legend_free(LensLegend *legend) {
-
     g_free(legend);
 }
 

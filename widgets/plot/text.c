@@ -3,6 +3,7 @@
 #include <pango/pangocairo.h>
 
 #include "widgets/plot/render.h"
+#include "widgets/plot/svg.h"
 
 /* All text is shaped at one size and scaled, because each size costs a search of the fonts. */
 #define EM 16.0
@@ -163,6 +164,35 @@ LensSize lens_text_measure(const char *text, LensFont font) {
     return (LensSize){size.width * font.size, size.height * font.size};
 }
 
+/* What a line shows, in reading order. */
+static char *line_text_dup(const PangoLayoutLine *line) {
+    const char *all = pango_layout_get_text(line->layout);
+    GString *text = g_string_new_len(all + line->start_index, line->length);
+    for (const GSList *l = line->runs; l; l = l->next) {
+        const PangoItem *item = ((const PangoLayoutRun *)l->data)->item;
+        if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS) {
+            gssize at = CLAMP(item->offset - line->start_index, 0, (gssize)text->len);
+            g_string_erase(text, at, MIN(item->length, (gssize)text->len - at));
+            g_string_insert(text, at, "…");
+            break;
+        }
+    }
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+/* From (x, baseline). `anchor` is the share of the line that must stay put in another font. */
+static void show_line(cairo_t *cr, PangoLayoutLine *line, double x, double baseline,
+                      double anchor) {
+    if (lens_svg_takes_text(cr)) {
+        g_autofree char *text = line_text_dup(line);
+        if (lens_svg_add_text(cr,
+                              &(LensSvgText){text, x, baseline, line_width(line) * EM, EM, anchor}))
+            return;
+    }
+    cairo_move_to(cr, x, baseline);
+    pango_cairo_show_layout_line(cr, line);
+}
+
 void lens_text_draw(cairo_t *cr, const char *text, LensFont font, double x, double y,
                     double anchor_x, double anchor_y) {
     if (!text || !*text || !(fabs(x) < 1e6 && fabs(y) < 1e6 && font.size >= 1))
@@ -177,8 +207,8 @@ void lens_text_draw(cairo_t *cr, const char *text, LensFont font, double x, doub
     double baseline = BASELINE - shaped->size.height * anchor_y;
     for (GSList *l = pango_layout_get_lines_readonly(shaped->layout); l; l = l->next) {
         double indent = font.centred ? (shaped->size.width - line_width(l->data)) / 2 : 0;
-        cairo_move_to(cr, (indent - shaped->size.width * anchor_x) * EM, baseline * EM);
-        pango_cairo_show_layout_line(cr, l->data);
+        show_line(cr, l->data, (indent - shaped->size.width * anchor_x) * EM, baseline * EM,
+                  font.centred ? 0.5 : anchor_x);
         baseline += LENS_LINE_HEIGHT;
     }
     cairo_new_path(cr);

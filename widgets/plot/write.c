@@ -1,11 +1,11 @@
 /* A figure as a file. */
 #include <cairo-pdf.h>
 #include <cairo-ps.h>
-#include <cairo-svg.h>
 #include <errno.h>
 
 #include "widgets/plot/layout-private.h"
 #include "widgets/plot/png.h"
+#include "widgets/plot/svg.h"
 
 #define UNITS_PER_INCH 96.0
 #define POINTS_PER_UNIT 0.75
@@ -71,8 +71,7 @@ static cairo_surface_t *vector_surface_new(LensImageFormat format, GString *byte
         if (*printable)
             cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_TITLE, printable);
     } else if (format == LENS_IMAGE_SVG) {
-        surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, width_pt, height_pt);
-        cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PT);
+        surface = lens_svg_surface_new(append_bytes, bytes, width_pt, height_pt);
     } else {
         surface = cairo_ps_surface_create_for_stream(append_bytes, bytes, width_pt, height_pt);
         cairo_ps_surface_set_eps(surface, TRUE);
@@ -85,28 +84,6 @@ static void drop_eps_date(GString *bytes) {
     const char *end = line ? strchr(line, '\n') : NULL;
     if (end)
         g_string_erase(bytes, line - bytes->str, end + 1 - line);
-}
-
-static gboolean renumber_id(const GMatchInfo *match, GString *result, gpointer data) {
-    GHashTable *numbers = data;
-    g_autofree char *prefix = g_match_info_fetch(match, 1);
-    g_autofree char *id = g_match_info_fetch(match, 2);
-    if (!g_hash_table_contains(numbers, id))
-        g_hash_table_insert(numbers, g_strdup(id), GUINT_TO_POINTER(g_hash_table_size(numbers)));
-    g_string_append_printf(result, "%spart%u", prefix,
-                           GPOINTER_TO_UINT(g_hash_table_lookup(numbers, id)));
-    return FALSE;
-}
-
-/* Cairo's ids count every surface that the process has ever made. */
-static void renumber_svg_ids(GString *bytes) {
-    g_autoptr(GRegex) regex = g_regex_new("(id=\"|#)((?:surface|image|source-)\\d+)",
-                                          G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree char *text =
-        g_regex_replace_eval(regex, bytes->str, bytes->len, 0, 0, renumber_id, numbers, NULL);
-    if (text)
-        g_string_assign(bytes, text);
 }
 
 static cairo_status_t paint(const LensLayout *layout, cairo_surface_t *surface, double scale) {
@@ -140,11 +117,11 @@ static cairo_status_t encode_vector(const LensLayout *layout, LensImageFormat fo
     cairo_surface_finish(surface);
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_status(surface);
-    cairo_surface_destroy(surface);
     if (format == LENS_IMAGE_EPS)
         drop_eps_date(bytes);
     else if (format == LENS_IMAGE_SVG)
-        renumber_svg_ids(bytes);
+        lens_svg_complete(surface, bytes);
+    cairo_surface_destroy(surface);
     return status;
 }
 

@@ -12,6 +12,27 @@ static gboolean same_workers(const LensWorkload *a, const LensWorkload *b) {
     return memcmp(a->n_workers, b->n_workers, sizeof a->n_workers) == 0;
 }
 
+static guint32 count_edges(const LensDiagnosis *run) {
+    return run->history->graph->first[run->history->graph->n_nodes];
+}
+
+static gboolean same_graph(const LensDiagnosis *a, const LensDiagnosis *b) {
+    return a->set->n == b->set->n && a->normal->types->len == b->normal->types->len &&
+           (a->history->evidence != LENS_EVIDENCE_RECORDED || count_edges(a) == count_edges(b));
+}
+
+/* The replays keep the order in which tasks really started. Bad placement scrambles that order, so
+ * one graph can seem to have longer chains in one run than in the other. */
+static LensLoss blame_for_shape(const LensDiagnosis *a, const LensDiagnosis *b, double placement_ms,
+                                double shape_ms) {
+    if (same_graph(a, b) && fabs(placement_ms) > fabs(shape_ms))
+        return LENS_LOSS_PLACEMENT;
+    double chains_ms =
+        fmax(a->lost_ms[LENS_CAUSE_DEPENDENCIES], b->lost_ms[LENS_CAUSE_DEPENDENCIES]);
+    double grain_ms = fmax(a->lost_ms[LENS_CAUSE_GRAIN], b->lost_ms[LENS_CAUSE_GRAIN]);
+    return chains_ms > grain_ms ? LENS_LOSS_DEPENDENCIES : LENS_LOSS_IMBALANCE;
+}
+
 /* Each cause up to the submission has its own loss in both runs. What is left is the task graph on
  * its workers, where longer tasks lengthen the chains too: that is no change in the dependencies.
  * So a's graph is played at b's speeds, then on b's workers, then scaled to b's amount of work, and
@@ -39,11 +60,8 @@ void lens_comparison_split(const LensDiagnosis *a, const LensDiagnosis *b,
     difference_ms[LENS_LOSS_WORK] = faster_ms - own_ms + more_work_ms;
     difference_ms[LENS_LOSS_WORKERS] = moved_ms - faster_ms;
     difference_ms[LENS_LOSS_DEPENDENCIES] = 0;
-    double chains_ms =
-        fmax(a->lost_ms[LENS_CAUSE_DEPENDENCIES], b->lost_ms[LENS_CAUSE_DEPENDENCIES]);
-    double grain_ms = fmax(a->lost_ms[LENS_CAUSE_GRAIN], b->lost_ms[LENS_CAUSE_GRAIN]);
-    difference_ms[chains_ms > grain_ms ? LENS_LOSS_DEPENDENCIES : LENS_LOSS_IMBALANCE] +=
-        unexplained_ms - more_work_ms;
+    double shape_ms = unexplained_ms - more_work_ms;
+    difference_ms[blame_for_shape(a, b, difference_ms[LENS_LOSS_PLACEMENT], shape_ms)] += shape_ms;
 }
 
 LensRepeats lens_repeats_describe(const double *values, guint n) {

@@ -8,6 +8,7 @@ typedef struct {
     LensLoop loop;
     LensDiagnosis *diagnosis;
     LensTimeRange range;
+    LensEvidence at_best;
 } Measuring;
 
 static void measure_tasks(LensDiagnosis *diagnosis) {
@@ -24,8 +25,8 @@ static void measure_tasks(LensDiagnosis *diagnosis) {
     diagnosis->normal = lens_task_set_measure(set, diagnosis->speeds->normal_ms);
 }
 
-static void measure_graph(LensDiagnosis *diagnosis, LensTimeRange range) {
-    diagnosis->history = lens_history_new(diagnosis->trace);
+static void measure_graph(LensDiagnosis *diagnosis, LensTimeRange range, LensEvidence at_best) {
+    diagnosis->history = lens_history_new(diagnosis->trace, at_best);
     LensTime length;
     diagnosis->critical_path =
         lens_critical_path_in_graph(diagnosis->history->graph, range, NULL, &length);
@@ -35,18 +36,19 @@ static void measure_graph(LensDiagnosis *diagnosis, LensTimeRange range) {
 static void measure(LensLoop *loop, guint index) {
     Measuring *measuring = (Measuring *)loop;
     if (index == 0)
-        measure_graph(measuring->diagnosis, measuring->range);
+        measure_graph(measuring->diagnosis, measuring->range, measuring->at_best);
     else
         measure_tasks(measuring->diagnosis);
 }
 
-LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range) {
+LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range,
+                                  LensEvidence at_best) {
     LensTaskSet *set = lens_task_set_new(trace, range);
     if (!set)
         return NULL;
     LensDiagnosis *diagnosis = g_new(LensDiagnosis, 1);
     *diagnosis = (LensDiagnosis){trace, set};
-    Measuring measuring = {{measure}, diagnosis, range};
+    Measuring measuring = {{measure}, diagnosis, range, at_best};
     lens_parallel_for(&measuring.loop, 2);
     diagnosis->plan = lens_plan_new(diagnosis->history, set, diagnosis->speeds);
     return diagnosis;
@@ -61,6 +63,14 @@ void lens_diagnosis_free(LensDiagnosis *diagnosis) {
     g_clear_pointer(&diagnosis->known, lens_workload_free);
     g_array_unref(diagnosis->critical_path);
     g_free(diagnosis);
+}
+
+gboolean lens_diagnosis_is_partial(const LensDiagnosis *diagnosis) {
+    const LensTaskGraph *graph = diagnosis->history->graph;
+    guint32 n_ran = 0;
+    for (guint32 node = 0; node < graph->n_nodes; node++)
+        n_ran += graph->nodes[node].task != LENS_NONE;
+    return diagnosis->set->n < n_ran;
 }
 
 const char *lens_loss_name(LensLoss loss) {

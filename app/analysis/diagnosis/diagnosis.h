@@ -30,10 +30,15 @@ typedef struct {
     LensMisplacement misplacement; /* if time was lost to LENS_CAUSE_PLACEMENT */
 } LensDiagnosis;
 
-/* Measures the tasks that start in `range`. NULL if there are none. Borrows the trace. */
-LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range);
+/* Measures the tasks that start in `range`. NULL if there are none. Borrows the trace, and
+ * ignores what it has beyond `at_best`. */
+LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range,
+                                  LensEvidence at_best);
 void lens_diagnosis_free(LensDiagnosis *diagnosis);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensDiagnosis, lens_diagnosis_free)
+
+/* Whether the range leaves out some of the run's tasks. */
+gboolean lens_diagnosis_is_partial(const LensDiagnosis *diagnosis);
 
 /* Finds, once, what each cause cost. `elsewhere` may give speeds from another run, or be NULL. */
 void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere);

@@ -93,16 +93,17 @@ static void build_part(LensLoop *loop, guint index) {
     Builder *builder = (Builder *)loop;
     LensHistory *history = builder->history;
     if (index == 0) {
-        builder->releases = lens_releases_new(history->trace);
+        builder->releases = lens_releases_new(history->trace, history->evidence);
         history->graph = lens_task_graph_new(history->trace, builder->releases->dependencies);
     } else {
         history->worker_time = lens_worker_time_new(history->trace);
     }
 }
 
-LensHistory *lens_history_new(const LensTrace *trace) {
+LensHistory *lens_history_new(const LensTrace *trace, LensEvidence at_best) {
     LensHistory *history = g_new0(LensHistory, 1);
     history->trace = trace;
+    history->evidence = at_best;
     g_autoptr(GArray) arrivals = lens_stamps_of_arrivals(trace);
     g_autoptr(GArray) deliveries = lens_stamps_of_deliveries(trace);
     g_autofree Worker *workers = g_new(Worker, trace->workers->len);

@@ -29,6 +29,7 @@ typedef struct {
     LensWait *waits; /* for each node of `graph` */
 } LensHistory;
 
-LensHistory *lens_history_new(const LensTrace *trace);
+/* What the trace has beyond `at_best` is ignored. */
+LensHistory *lens_history_new(const LensTrace *trace, LensEvidence at_best);
 void lens_history_free(LensHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensHistory, lens_history_free)

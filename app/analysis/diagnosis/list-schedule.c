@@ -2,13 +2,16 @@
 #include "analysis/area-bound.h"
 #include "analysis/diagnosis/heap.h"
 #include "analysis/diagnosis/replay-costs.h"
+#include "analysis/diagnosis/ticket-set.h"
 
 /* Kinds whose costs are this close count as equally good. */
 #define TIE 1.05
 
 /* Workers that share a queue. Slots number the workers; the first are the trace's own. */
 typedef struct {
-    LensHeap queue;
+    LensTicketSet queue;
+    guint32 *step_of_ticket; /* NULL if any step may come here: a ticket is then its step */
+    guint32 n_tickets, n_queued;
     guint32 n_workers, n_idle;
     guint32 *idle;             /* slots */
     double queued_ms, ends_ms; /* the work in the queue; the summed ends of what is running */
@@ -27,6 +30,7 @@ typedef struct {
     double release_ms;
     guint32 n_pending;
     guint32 member;
+    guint32 pool, ticket; /* unless tasks move; a pool's tickets are in the order of the steps */
 } Progress;
 
 typedef struct {
@@ -42,7 +46,7 @@ typedef struct {
     Slot *slots;
     Pool *pools;
     guint32 n_slots, n_pools, n_touched;
-    guint32 *touched, *idle;
+    guint32 *touched, *idle, *step_of_ticket;
 } Schedule;
 
 /* Workers come by rank, so a rank's pools are found among the last few. */
@@ -171,7 +175,7 @@ static guint choose_kind(Schedule *schedule, guint32 member) {
         const Pool *pool = &schedule->pools[kind];
         double end = cost_on_kind(schedule, member, kind);
         gboolean has_room = pool->spare_ms >= end / 2;
-        if (pool->queue.count >= pool->n_idle) {
+        if (pool->n_queued >= pool->n_idle) {
             double running_ms = pool->ends_ms - schedule->now * (pool->n_workers - pool->n_idle);
             end += (running_ms + pool->queued_ms) / pool->n_workers;
         }
@@ -185,23 +189,20 @@ static guint choose_kind(Schedule *schedule, guint32 member) {
     return best;
 }
 
-static void enqueue(Schedule *schedule, guint32 step, guint32 member) {
-    Pool *pool;
-    if (schedule->moves_tasks) {
-        guint kind = choose_kind(schedule, member);
-        pool = touch(schedule, kind);
-        pool->queued_ms += cost_on_kind(schedule, member, kind);
-    } else {
-        pool = touch(schedule, schedule->slots[schedule->plan->set->worker[member]].pool);
-    }
-    lens_heap_push(&pool->queue, (LensHeapEntry){step, step, member});
+static void enqueue(Schedule *schedule, const Progress *task) {
+    guint32 index = schedule->moves_tasks ? choose_kind(schedule, task->member) : task->pool;
+    Pool *pool = touch(schedule, index);
+    if (schedule->moves_tasks)
+        pool->queued_ms += cost_on_kind(schedule, task->member, index);
+    lens_ticket_set_add(&pool->queue, task->ticket);
+    pool->n_queued++;
 }
 
 static inline void release(Schedule *schedule, guint32 index) {
     const Progress *progress = &schedule->progress[index];
     double ready_ms = progress->free_ms + progress->release_ms;
     if (progress->member != LENS_NONE && ready_ms <= schedule->now)
-        enqueue(schedule, index, progress->member);
+        enqueue(schedule, progress);
     else
         lens_heap_push(&schedule->events, (LensHeapEntry){ready_ms, index, LENS_NONE});
 }
@@ -232,8 +233,10 @@ static double start_task(Schedule *schedule, guint32 pool_index) {
     const LensPlan *plan = schedule->plan;
     const LensReplay *replay = schedule->replay;
     Pool *pool = &schedule->pools[pool_index];
-    LensHeapEntry task = lens_heap_pop(&pool->queue);
-    guint32 member = task.slot, slot = plan->set->worker[member];
+    guint32 ticket = lens_ticket_set_pop(&pool->queue);
+    guint32 step = pool->step_of_ticket ? pool->step_of_ticket[ticket] : ticket;
+    guint32 member = schedule->progress[step].member, slot = plan->set->worker[member];
+    pool->n_queued--;
     guint32 last = pool->idle[--pool->n_idle];
     if (schedule->slots[slot].pool != pool_index || schedule->slots[slot].place == LENS_NONE)
         slot = last;
@@ -243,18 +246,17 @@ static double start_task(Schedule *schedule, guint32 pool_index) {
 
     double cost_ms = schedule->moves_tasks
                          ? cost_on_kind(schedule, member, pool_index)
-                         : lens_cost_of_task(plan, &plan->steps[task.step], replay->removed, slot);
+                         : lens_cost_of_task(plan, &plan->steps[step], replay->removed, slot);
     if (replay->n_placed)
         replay
             ->n_placed[lens_workload_cell(replay->workload, plan->set->type[member], pool_index)]++;
     /* They will be needed when it ends, some events from now. */
-    for (guint32 i = plan->successors.first[task.step]; i < plan->successors.first[task.step + 1];
-         i++)
+    for (guint32 i = plan->successors.first[step]; i < plan->successors.first[step + 1]; i++)
         __builtin_prefetch(&schedule->progress[plan->successors.to[i]]);
     double end_ms = schedule->now + cost_ms;
     pool->queued_ms -= cost_ms;
     pool->ends_ms += end_ms;
-    lens_heap_push(&schedule->events, (LensHeapEntry){end_ms, task.step, slot});
+    lens_heap_push(&schedule->events, (LensHeapEntry){end_ms, step, slot});
     return end_ms;
 }
 
@@ -265,11 +267,38 @@ static void handle(Schedule *schedule, LensHeapEntry event) {
         pool->idle[pool->n_idle++] = event.slot;
         pool->ends_ms -= event.key;
     } else if (schedule->progress[event.step].member != LENS_NONE) {
-        enqueue(schedule, event.step, schedule->progress[event.step].member);
+        enqueue(schedule, &schedule->progress[event.step]);
         return;
     }
     if (event.step != LENS_NONE)
         finish(schedule, event.step);
+}
+
+/* Gives each pool a ticket for every task that may come to it. */
+static void open_queues(Schedule *schedule) {
+    const LensPlan *plan = schedule->plan;
+    if (schedule->moves_tasks || schedule->n_pools == 1) {
+        for (guint32 i = 0; i < schedule->n_pools; i++)
+            schedule->pools[i].queue = lens_ticket_set_make(plan->n_steps);
+        return;
+    }
+    for (guint32 member = 0; member < plan->set->n; member++)
+        schedule->pools[schedule->slots[plan->set->worker[member]].pool].n_tickets++;
+    guint32 *steps = schedule->step_of_ticket = g_new(guint32, plan->set->n + 1);
+    for (guint32 i = 0; i < schedule->n_pools; i++) {
+        Pool *pool = &schedule->pools[i];
+        pool->queue = lens_ticket_set_make(pool->n_tickets);
+        pool->step_of_ticket = steps;
+        steps += pool->n_tickets;
+        pool->n_tickets = 0;
+    }
+}
+
+static void give_ticket(Schedule *schedule, Progress *task, guint32 step) {
+    task->pool = schedule->slots[schedule->plan->set->worker[task->member]].pool;
+    Pool *pool = &schedule->pools[task->pool];
+    task->ticket = pool->n_tickets++;
+    pool->step_of_ticket[task->ticket] = step;
 }
 
 static void start_steps(Schedule *schedule) {
@@ -280,9 +309,14 @@ static void start_steps(Schedule *schedule) {
         const LensStep *step = &plan->steps[i];
         Progress *progress = &schedule->progress[i];
         gboolean depends = removed < LENS_CAUSE_DEPENDENCIES;
-        *progress =
-            (Progress){depends ? step->earliest_ms : 0, lens_cost_of_release(plan, step, removed),
-                       depends ? plan->n_predecessors[i] : 0, step->member};
+        *progress = (Progress){depends ? step->earliest_ms : 0,
+                               lens_cost_of_release(plan, step, removed),
+                               depends ? plan->n_predecessors[i] : 0,
+                               step->member,
+                               0,
+                               i};
+        if (schedule->step_of_ticket && step->member != LENS_NONE)
+            give_ticket(schedule, progress, i);
         if (step->anchor == LENS_NONE)
             progress->free_ms = MAX(progress->free_ms, lens_cost_of_submission(step, removed));
         else if (removed < LENS_CAUSE_PAUSES)
@@ -295,6 +329,7 @@ static void start_steps(Schedule *schedule) {
 double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
     Schedule schedule = {plan, replay, replay->scheduler >= LENS_SCHEDULER_EARLIEST};
     hire_workers(&schedule);
+    open_queues(&schedule);
     if (schedule.moves_tasks)
         set_policy(&schedule);
     while (schedule.events.count && schedule.events.entries->key <= 0)
@@ -309,7 +344,7 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
             guint32 index = schedule.touched[--schedule.n_touched];
             Pool *pool = &schedule.pools[index];
             pool->touched = FALSE;
-            while (pool->n_idle && pool->queue.count) {
+            while (pool->n_idle && pool->n_queued) {
                 double end_ms = start_task(&schedule, index);
                 makespan_ms = MAX(makespan_ms, end_ms);
             }
@@ -320,13 +355,14 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
     }
 
     for (guint32 i = 0; i < schedule.n_pools; i++)
-        g_free(schedule.pools[i].queue.entries);
+        g_free(schedule.pools[i].queue.levels[0]);
     g_free(schedule.events.entries);
     g_free(schedule.progress);
     g_free(schedule.slots);
     g_free(schedule.pools);
     g_free(schedule.touched);
     g_free(schedule.idle);
+    g_free(schedule.step_of_ticket);
     g_free(schedule.allowed);
     return makespan_ms;
 }

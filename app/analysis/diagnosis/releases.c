@@ -4,6 +4,9 @@
 #include "analysis/ordering.h"
 #include "analysis/task-set.h"
 
+/* An MPI thread that has a core sends a task's output sooner than this. */
+#define PROMPT_SEND_MS 0.5
+
 typedef struct {
     guint32 n;
     guint32 *tasks; /* by rank, and within a rank in the order asked for */
@@ -58,7 +61,6 @@ static void read_counter(const LensVariable *counter, const guint32 *tasks, guin
 /* Jobs are numbered as they are submitted; the order in which they became ready is taken to be the
  * one in which they started. FALSE if no counter has this role. */
 static gboolean read_counters(const LensTrace *trace, LensVariableRole role, LensTime *times) {
-
     g_auto(ByRank) order = order_by_rank(trace, role == LENS_VARIABLE_SUBMITTED);
     g_autofree guint8 *is_read = g_new0(guint8, trace->n_ranks);
     gboolean found = FALSE;
@@ -75,11 +77,34 @@ static gboolean read_counters(const LensTrace *trace, LensVariableRole role, Len
     return found;
 }
 
+/* The end of the task whose output a message carries: the last one on its rank before it was sent,
+ * if that was just before. Otherwise the MPI thread is catching up, and the messages of its burst
+ * stand, in order, for the tasks that ended since the burst before. */
+static const LensStamp *find_producer(const LensTrace *trace, const GArray *ends,
+                                      const GArray *departures, gint32 rank, LensTime sent) {
+    const LensStamp *last = lens_stamps_find(ends, rank, LENS_NO_TIME, sent);
+    if (!last || lens_trace_to_ms(trace, sent - last->time) <= PROMPT_SEND_MS)
+        return last;
+    const LensStamp *before = lens_stamps_find(departures, rank, LENS_NO_TIME, last->time - 1);
+    guint first_end = lens_stamps_count(ends, rank, before ? before->time : LENS_NO_TIME);
+    guint next_end = lens_stamps_count(ends, rank, sent);
+    gboolean is_over = next_end == ends->len || last[1].rank != rank;
+    guint first_send = lens_stamps_count(departures, rank, last->time - 1);
+    guint n_sends =
+        lens_stamps_count(departures, rank, is_over ? G_MAXINT64 : last[1].time) - first_send;
+    guint64 place = lens_stamps_count(departures, rank, sent - 1) - first_send;
+    if (place >= n_sends)
+        return last;
+    guint64 skipped = ((place + 1) * (next_end - first_end) - 1) / n_sends;
+    return &g_array_index(ends, LensStamp, first_end + skipped);
+}
+
 /* A runtime releases a task when its last predecessor ends, or when a message brings its data. */
 static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *releases) {
     GArray *dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
     g_autoptr(GArray) ends = lens_stamps_of_task_ends(trace);
     g_autoptr(GArray) arrivals = lens_stamps_of_arrivals(trace);
+    g_autoptr(GArray) departures = lens_stamps_of_departures(trace);
     for (guint32 i = 0; i < trace->tasks->len; i++) {
         const LensTask *task = lens_trace_task(trace, i);
         if (task->worker == LENS_NONE)
@@ -91,7 +116,7 @@ static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *re
         if (arrival) {
             const LensLink *link = lens_trace_link(trace, arrival->item);
             gint32 sender = lens_trace_container(trace, link->from)->rank;
-            end = lens_stamps_find(ends, sender, LENS_NO_TIME, MIN(link->start, ready));
+            end = find_producer(trace, ends, departures, sender, MIN(link->start, ready));
         }
         if (end)
             g_array_append_vals(dependencies, &(LensDependency){end->item, i}, 1);
@@ -99,7 +124,8 @@ static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *re
     return dependencies;
 }
 
-LensReleases *lens_releases_new(const LensTrace *trace) {
+LensReleases *lens_releases_new(const LensTrace *trace, LensEvidence at_best) {
+    gboolean is_recorded = trace->has_dependencies && at_best == LENS_EVIDENCE_RECORDED;
     LensReleases *releases = g_new0(LensReleases, 1);
     LensTime *submit = releases->submit = g_new(LensTime, trace->tasks->len);
     LensTime *ready = releases->ready = g_new(LensTime, trace->tasks->len);
@@ -113,11 +139,13 @@ LensReleases *lens_releases_new(const LensTrace *trace) {
     }
     if (!has_submit)
         has_submit = read_counters(trace, LENS_VARIABLE_SUBMITTED, submit);
-    if (!has_ready && !trace->has_dependencies)
+    if (!has_ready && !is_recorded)
         has_ready = read_counters(trace, LENS_VARIABLE_READY, ready);
     releases->has_submissions = has_submit;
-    if (!trace->has_dependencies)
-        releases->evidence = has_submit && has_ready ? LENS_EVIDENCE_INFERRED : LENS_EVIDENCE_NONE;
+    if (!is_recorded)
+        releases->evidence = has_submit && has_ready && at_best != LENS_EVIDENCE_NONE
+                                 ? LENS_EVIDENCE_INFERRED
+                                 : LENS_EVIDENCE_NONE;
 
     for (guint32 i = 0; i < trace->tasks->len; i++) {
         LensTime start = lens_trace_task(trace, i)->start;
@@ -126,9 +154,12 @@ LensReleases *lens_releases_new(const LensTrace *trace) {
         ready[i] = MIN(ready[i], start);
         submit[i] = MIN(submit[i], ready[i] == LENS_NO_TIME ? start : ready[i]);
     }
-    releases->dependencies = releases->evidence == LENS_EVIDENCE_INFERRED
-                                 ? infer_dependencies(trace, releases)
-                                 : g_array_ref(trace->dependencies);
+    if (is_recorded)
+        releases->dependencies = g_array_ref(trace->dependencies);
+    else if (releases->evidence == LENS_EVIDENCE_INFERRED)
+        releases->dependencies = infer_dependencies(trace, releases);
+    else
+        releases->dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
     return releases;
 }
 

@@ -6,6 +6,7 @@
 
 #include "model/trace.h"
 
+/* From the best to the worst. */
 typedef enum {
     LENS_EVIDENCE_RECORDED, /* the trace has its dependencies */
     LENS_EVIDENCE_INFERRED, /* each task waits for the one whose end made it ready */
@@ -19,7 +20,8 @@ typedef struct {
     GArray *dependencies;     /* LensDependency */
 } LensReleases;
 
-/* Known times are in order: submit, ready, start. */
-LensReleases *lens_releases_new(const LensTrace *trace);
+/* Known times are in order: submit, ready, start. What the trace has beyond `at_best` is ignored.
+ */
+LensReleases *lens_releases_new(const LensTrace *trace, LensEvidence at_best);
 void lens_releases_free(LensReleases *releases);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensReleases, lens_releases_free)

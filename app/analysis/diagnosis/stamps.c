@@ -31,29 +31,32 @@ GArray *lens_stamps_of_task_ends(const LensTrace *trace) {
     return sort_new(stamps);
 }
 
-static GArray *of_messages(const LensTrace *trace, gboolean at_sender) {
+static GArray *of_messages(const LensTrace *trace, gboolean at_sender, gboolean at_start) {
     g_autoptr(GArray) stamps = g_array_new(FALSE, FALSE, sizeof(LensStamp));
     for (guint32 i = 0; i < trace->links->len; i++) {
         const LensLink *link = lens_trace_link(trace, i);
         if (link->kind != LENS_LINK_MESSAGE)
             continue;
         gint32 rank = lens_trace_container(trace, at_sender ? link->from : link->to)->rank;
-        LensStamp stamp = {link->end, rank, i};
+        LensStamp stamp = {at_start ? link->start : link->end, rank, i};
         g_array_append_val(stamps, stamp);
     }
     return sort_new(stamps);
 }
 
 GArray *lens_stamps_of_arrivals(const LensTrace *trace) {
-    return of_messages(trace, FALSE);
+    return of_messages(trace, FALSE, FALSE);
 }
 
 GArray *lens_stamps_of_deliveries(const LensTrace *trace) {
-    return of_messages(trace, TRUE);
+    return of_messages(trace, TRUE, FALSE);
 }
 
-const LensStamp *lens_stamps_find(const GArray *stamps, gint32 rank, LensTime after,
-                                  LensTime until) {
+GArray *lens_stamps_of_departures(const LensTrace *trace) {
+    return of_messages(trace, TRUE, TRUE);
+}
+
+guint lens_stamps_count(const GArray *stamps, gint32 rank, LensTime until) {
     guint low = 0, high = stamps->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
@@ -63,6 +66,12 @@ const LensStamp *lens_stamps_find(const GArray *stamps, gint32 rank, LensTime af
         else
             high = middle;
     }
-    const LensStamp *last = low ? &g_array_index(stamps, LensStamp, low - 1) : NULL;
+    return low;
+}
+
+const LensStamp *lens_stamps_find(const GArray *stamps, gint32 rank, LensTime after,
+                                  LensTime until) {
+    guint n = lens_stamps_count(stamps, rank, until);
+    const LensStamp *last = n ? &g_array_index(stamps, LensStamp, n - 1) : NULL;
     return last && last->rank == rank && last->time > after ? last : NULL;
 }

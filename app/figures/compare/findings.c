@@ -11,7 +11,6 @@
 typedef struct {
     const LensSides *sides;
     const char *a, *b; /* the sides' short names */
-
     GPtrArray *strings;
     LensResult *result;
 } Writer;
@@ -94,12 +93,13 @@ static const char *describe_speeds(Writer *writer, const char **subject) {
         return NULL;
     guint kind = lens_task_set_kind(b->set, worst);
     guint32 type = b->set->type[worst];
+    const char *in_b = lens_say_ms(writer->strings, lens_workload_cost_ms(b->normal, type, kind));
+    const char *in_a = lens_say_ms(writer->strings, lens_workload_cost_ms(before, type, kind));
+    if (g_str_equal(in_a, in_b))
+        return NULL;
     *subject = lens_workload_type(b->normal, type)->name;
-    return lens_say(
-        writer->strings, _("On %s, %s normally takes %s in %s, against %s in %s."),
-        b->normal->kinds[kind], *subject,
-        lens_say_ms(writer->strings, lens_workload_cost_ms(b->normal, type, kind)), writer->b,
-        lens_say_ms(writer->strings, lens_workload_cost_ms(before, type, kind)), writer->a);
+    return lens_say(writer->strings, _("On %s, %s normally takes %s in %s, against %s in %s."),
+                    b->normal->kinds[kind], *subject, in_b, writer->b, in_a, writer->a);
 }
 
 static void add_work(Writer *writer) {
@@ -203,11 +203,10 @@ static void add_causes(Writer *writer) {
             add_loss(writer, ranked[i]);
     }
     if (writer->sides->causes_ms[ranked[0]] != 0 &&
-        !(diagnosis_of(writer, 0)->trace->has_dependencies &&
-          diagnosis_of(writer, 1)->trace->has_dependencies))
+        diagnosis_of(writer, 0)->history->evidence != LENS_EVIDENCE_RECORDED)
         lens_result_add_finding(
             writer->result, LENS_FINDING_NOTE, NULL, "%s",
-            _("Not all of these files record dependencies, which makes the causes "
+            _("Not all of these files record dependencies, so none are used, and the causes are "
               "rougher than those from raw traces (prof_file_…)."));
 }
 

@@ -7,6 +7,9 @@
 
 #define MAX_NAMED 10
 
+/* A cause below this share of the largest would have no bar to see. */
+#define WORTH_A_BAR 1e-3
+
 /* More than the pixels, since zooming computes nothing. */
 #define N_CELLS 8000
 
@@ -71,7 +74,9 @@ static void add_causes(Plot *plot) {
     LensAxis *y = lens_figure_add_axis(plot->figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS});
     g_autoptr(GPtrArray) strings = lens_strings_new();
     guint n = 0;
-    for (; n < LENS_N_LOSSES && causes_ms[ranked[n]] != 0; n++) {
+    for (;
+         n < LENS_N_LOSSES && fabs(causes_ms[ranked[n]]) > WORTH_A_BAR * fabs(causes_ms[ranked[0]]);
+         n++) {
         double ms = causes_ms[ranked[n]];
         lens_axis_add_row(
             y, &(LensRow){lens_loss_name(ranked[n]), lens_say(strings, "%s%s", ms > 0 ? "+" : "−",

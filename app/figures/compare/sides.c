@@ -2,8 +2,12 @@
 
 #include "analysis/diagnosis/state-shares.h"
 
-/* A cause below this share of the largest is left in the remainder. */
+/* A cause below these shares of the largest one, or of the makespan, is left in the remainder. */
 #define WORTH_A_CAUSE 0.01
+#define NEGLIGIBLE 1e-4
+
+/* Below this share of the makespan, a difference is the rounding of the replays. */
+#define ROUNDING 1e-9
 
 static void add_run(LensSides *sides, guint side, const LensRun *run) {
     LensComparedRun compared = {run};
@@ -37,14 +41,27 @@ static void measure(LensSide *side, gboolean has_tasks) {
     side->middle[1] = &g_array_index(side->runs, LensComparedRun, n / 2);
 }
 
+/* All on the evidence of the poorest file, or a difference in the files would pass for one in the
+ * runs. */
+static void diagnose_middle_runs(LensSides *sides) {
+    LensEvidence poorest = LENS_EVIDENCE_RECORDED;
+    for (guint pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < 4; i++) {
+            LensComparedRun *run = sides->sides[i / 2].middle[i % 2];
+            if (run->diagnosis && run->diagnosis->history->evidence != poorest)
+                g_clear_pointer(&run->diagnosis, lens_diagnosis_free);
+            if (!run->diagnosis)
+                run->diagnosis = lens_diagnosis_new(run->run->trace, run->span, poorest);
+            poorest = run->diagnosis->history->evidence;
+        }
+    }
+}
+
 /* The middle runs are compared in pairs, lower with lower and upper with upper. */
 static void split_difference(LensSides *sides, guint n_pairs) {
+    diagnose_middle_runs(sides);
     for (guint pair = 0; pair < n_pairs; pair++) {
         LensComparedRun *runs[] = {sides->sides[0].middle[pair], sides->sides[1].middle[pair]};
-        for (guint side = 0; side < 2; side++)
-            if (!runs[side]->diagnosis)
-                runs[side]->diagnosis =
-                    lens_diagnosis_new(runs[side]->run->trace, runs[side]->span);
         for (guint side = 0; side < 2; side++)
             if (!runs[side]->diagnosis->known)
                 lens_diagnosis_attribute(runs[side]->diagnosis, runs[!side]->diagnosis->normal);
@@ -57,18 +74,18 @@ static void split_difference(LensSides *sides, guint n_pairs) {
 
 /* Whatever the other causes leave of the difference is LENS_LOSS_OTHER. */
 static void settle_remainder(LensSides *sides) {
-    /* Below this, a difference is the rounding of the replays. */
-    double least_ms = 1e-9 * fmax(sides->sides[0].lengths.median, sides->sides[1].lengths.median);
+    double length_ms = fmax(sides->sides[0].lengths.median, sides->sides[1].lengths.median);
     double largest_ms = 0, remainder_ms = sides->difference_ms;
     for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)
         largest_ms = fmax(largest_ms, fabs(sides->causes_ms[loss]));
     for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++) {
-        if (loss == LENS_LOSS_OTHER ||
-            fabs(sides->causes_ms[loss]) <= fmax(least_ms, WORTH_A_CAUSE * largest_ms))
+        if (loss == LENS_LOSS_OTHER || fabs(sides->causes_ms[loss]) <=
+                                           fmax(NEGLIGIBLE * length_ms, WORTH_A_CAUSE * largest_ms))
             sides->causes_ms[loss] = 0;
         remainder_ms -= sides->causes_ms[loss];
     }
-    sides->causes_ms[LENS_LOSS_OTHER] = fabs(remainder_ms) > least_ms ? remainder_ms : 0;
+    sides->causes_ms[LENS_LOSS_OTHER] =
+        fabs(remainder_ms) > ROUNDING * length_ms ? remainder_ms : 0;
 }
 
 static void time_states(LensSides *sides) {

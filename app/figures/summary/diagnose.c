@@ -53,7 +53,7 @@ static gboolean summarise_trace(const LensRequest *request, const LensTrace *tra
     LensTimeRange range;
     if (!lens_request_get_time_range(request, trace, &range, error))
         return FALSE;
-    g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range);
+    g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range, LENS_EVIDENCE_RECORDED);
     if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
         return FALSE;
     if (diagnosis)

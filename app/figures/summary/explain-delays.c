@@ -1,3 +1,4 @@
+#include "base/totals.h"
 #include "figures/summary/explainers.h"
 
 static double transferred_bytes(const LensDiagnosis *diagnosis) {
@@ -84,6 +85,21 @@ void lens_explain_messages(LensExplanation *self) {
     lens_explain_focus_part(self, LENS_PART_DATA);
 }
 
+/* The innermost state in which a worker spent most of a time, unless it was idle. */
+static const char *find_main_state(const LensTrace *trace, guint32 worker, LensTimeRange range) {
+    const LensLane *lane = lens_trace_lane(trace, lens_trace_worker(trace, worker)->lane);
+    for (guint32 level = lane->n_levels; level > 0; level--) {
+        g_autofree LensTotal *totals = g_new0(LensTotal, trace->states->len);
+        lens_intervals_sum(&lane->levels[level - 1], range, NULL, totals);
+        for (guint32 i = 0; i < trace->states->len; i++) {
+            const LensState *state = lens_trace_state(trace, i);
+            if (2 * totals[i].total > (double)(range.end - range.start))
+                return state->class == LENS_CLASS_IDLE ? NULL : lens_trace_name(trace, state->name);
+        }
+    }
+    return NULL;
+}
+
 void lens_explain_stalls(LensExplanation *self) {
     const LensPlan *plan = self->diagnosis->plan;
     const LensStep *worst = NULL;
@@ -106,18 +122,25 @@ void lens_explain_stalls(LensExplanation *self) {
     self->what = lens_say(
         self->strings,
         ngettext(
-            "%u task started %s late, on %s, although nothing that the trace records held it back.",
-            "%u tasks started late, by up to %s (on %s), although nothing that the trace records "
-            "held them back.",
+            "%u task started %s late, on %s, although the trace shows no task or data that it "
+            "waited for.",
+            "%u tasks started late, by up to %s (on %s), although the trace shows no task or data "
+            "that they waited for.",
             n),
         n, lens_explain_ms(self, longest_ms), self->subject);
     self->advice =
         _("Stalls like this often come from the operating system, or from a slow callback: "
           "check that there are no more busy threads than cores.");
-    if (worst->release_ms > worst->overhead_ms)
+    if (worst->release_ms > worst->overhead_ms) {
         lens_explain_focus(self, wait->arrived, wait->ready);
-    else
-        lens_explain_focus(self, wait->taken, task->start);
+        return;
+    }
+    lens_explain_focus(self, wait->taken, task->start);
+    const char *state = find_main_state(self->diagnosis->trace, task->worker,
+                                        (LensTimeRange){wait->taken, task->start});
+    if (state)
+        self->what = lens_say(self->strings, _("%s That worker spent most of the delay in “%s”."),
+                              self->what, state);
 }
 
 void lens_explain_overhead(LensExplanation *self) {

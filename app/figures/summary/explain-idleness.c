@@ -152,15 +152,17 @@ void lens_explain_pace(LensExplanation *self) {
     self->subject = heaviest_type(self);
     const char *last = lens_explain_ms(self, last_submission_ms(diagnosis));
     if (last_submission_ms(diagnosis) < diagnosis->makespan_ms / 2)
-        self->what = lens_say(self->strings,
-                              _("Once the other causes were gone, workers would wait for the "
-                                "application: it submitted the last of %u tasks %s into the run."),
-                              diagnosis->set->n, last);
+        self->what = lens_say(
+            self->strings,
+            _("Once the other causes were gone, workers would wait for the "
+              "application: it submitted the last of %u tasks %s after the first one started."),
+            diagnosis->set->n, last);
     else
-        self->what = lens_say(self->strings,
-                              _("The application submitted tasks more slowly than the workers "
-                                "could run them: the last of %u came %s into the run."),
-                              diagnosis->set->n, last);
+        self->what =
+            lens_say(self->strings,
+                     _("The application submitted tasks more slowly than the workers "
+                       "could run them: the last of %u came %s after the first one started."),
+                     diagnosis->set->n, last);
     if (!is_hidden(self, LENS_PART_UNSUBMITTED, LENS_CAUSE_PACE))
         self->what =
             lens_say(self->strings, _("%s For %s of their time, workers had nothing submitted."),
@@ -205,20 +207,23 @@ typedef struct {
     double type_ms;
 } Chain;
 
-/* The chain that remains once the other causes are gone: every task at its normal speed on the kind
- * of worker that is fastest at it. */
+/* What a task takes once the other causes are gone: its normal time on the kind of worker that is
+ * fastest at it. */
+static double best_ms(const LensDiagnosis *diagnosis, guint32 member) {
+    const LensTaskSet *set = diagnosis->set;
+    guint fastest = lens_workload_best_kind(diagnosis->known, set->type[member], NULL);
+    double speed = lens_workload_cost_ms(diagnosis->known, set->type[member], fastest) /
+                   diagnosis->normal->mean_ms[lens_task_set_cell(set, member)];
+    return fmin(diagnosis->speeds->normal_ms[member] * fmin(speed, 1), set->duration_ms[member]);
+}
+
 static Chain find_lasting_chain(const LensExplanation *self) {
     const LensDiagnosis *diagnosis = self->diagnosis;
     const LensTaskSet *set = diagnosis->set;
     double tick_ms = lens_trace_to_ms(set->trace, 1);
     g_autofree LensTime *durations = g_new(LensTime, set->trace->tasks->len);
-    for (guint32 i = 0; i < set->n; i++) {
-        guint fastest = lens_workload_best_kind(diagnosis->known, set->type[i], NULL);
-        double speed = lens_workload_cost_ms(diagnosis->known, set->type[i], fastest) /
-                       diagnosis->normal->mean_ms[lens_task_set_cell(set, i)];
-        durations[set->task[i]] = llround(
-            fmin(diagnosis->speeds->normal_ms[i] * fmin(speed, 1), set->duration_ms[i]) / tick_ms);
-    }
+    for (guint32 i = 0; i < set->n; i++)
+        durations[set->task[i]] = llround(best_ms(diagnosis, i) / tick_ms);
     LensTime length;
     LensTimeRange starts = {set->span.start, lens_explain_task(self, set->n - 1)->start};
     g_autoptr(GArray) path =
@@ -268,8 +273,12 @@ void lens_explain_dependencies(LensExplanation *self) {
         lens_jump_set(self->jump, "critical-path", "");
         lens_jump_set(self->jump, "bounds", "");
     }
-    /* A graph that is wide enough idles workers only if its chains are served too late. */
-    if (chain.length_ms > self->diagnosis->remaining_ms)
+    /* An inferred chain is too rough to name a task. And a graph that is wide enough idles workers
+     * only if its chains are served too late. */
+    if (self->diagnosis->history->evidence != LENS_EVIDENCE_RECORDED)
+        self->advice = _("Split or speed up the tasks of the longest chains, or give them a higher "
+                         "priority. The raw trace (prof_file_…) shows which they are.");
+    else if (chain.length_ms > self->diagnosis->remaining_ms)
         self->advice =
             lens_say(self->strings,
                      _("No number of workers makes a run shorter than its longest chain: split or "
@@ -285,19 +294,19 @@ void lens_explain_dependencies(LensExplanation *self) {
 
 void lens_explain_grain(LensExplanation *self) {
     const LensTaskSet *set = self->diagnosis->set;
-    const double *normal_ms = self->diagnosis->speeds->normal_ms;
     guint32 longest = 0;
     for (guint32 i = 0; i < set->n; i++)
-        longest = normal_ms[i] > normal_ms[longest] ? i : longest;
+        longest = best_ms(self->diagnosis, i) > best_ms(self->diagnosis, longest) ? i : longest;
     self->subject = lens_explain_type(self, longest);
-    self->what = lens_say(
-        self->strings,
-        ngettext("The work does not divide evenly among %u workers: it is %u task, "
-                 "%s, of %s.",
-                 "The work does not divide evenly among %u workers: it comes in %u "
-                 "tasks, and %s takes up to %s.",
-                 set->n),
-        set->trace->workers->len, set->n, self->subject, lens_explain_ms(self, normal_ms[longest]));
+    self->what =
+        lens_say(self->strings,
+                 ngettext("The work does not divide evenly among %u workers: it is %u task, "
+                          "%s, of %s.",
+                          "The work does not divide evenly among %u workers: it comes in %u "
+                          "tasks, and %s takes up to %s.",
+                          set->n),
+                 set->trace->workers->len, set->n, self->subject,
+                 lens_explain_ms(self, best_ms(self->diagnosis, longest)));
     self->advice = _("Split the longest tasks, or start them first.");
     lens_jump_set(self->jump, "highlight", self->subject);
     lens_jump_set(self->jump, "bounds", "");

@@ -17,7 +17,7 @@ static void note(LensResult *result, const char *text) {
 /* A kind of worker that sat idle and never tried the run's main type of task. */
 static void note_untried_kinds(const LensDiagnosis *diagnosis, LensResult *result) {
     const LensTaskSet *set = diagnosis->set;
-    const LensWorkload *workload = set->workload;
+    const LensWorkload *workload = diagnosis->known;
     g_autofree double *type_ms = g_new0(double, workload->types->len);
     double kind_ms[LENS_MAX_KINDS] = {0};
     guint32 main_type = 0;

@@ -12,10 +12,28 @@
 #define WORTH_A_FINDING 0.01
 #define UNHEALTHY 0.1
 
+/* A gap between the efficiency and the share of time in tasks that would puzzle. */
+#define WORTH_A_NOTE 0.05
+
+static double find_efficiency(const LensDiagnosis *diagnosis) {
+    return diagnosis->makespan_ms > 0 ? diagnosis->area_bound_ms / diagnosis->makespan_ms : NAN;
+}
+
+static void note_efficiency(const LensDiagnosis *diagnosis, LensResult *result) {
+    double efficiency = find_efficiency(diagnosis);
+    double busy = diagnosis->work_ms / diagnosis->makespan_ms / diagnosis->trace->workers->len;
+    if (fabs(efficiency - busy) > WORTH_A_NOTE)
+        lens_result_add_finding(
+            result, LENS_FINDING_NOTE, NULL,
+            _("Workers ran tasks for %.0f %% of the time, yet the efficiency is %.0f %%. It "
+              "compares the run with the best sharing of its tasks between kinds of worker, in "
+              "which a kind that is slow at them, or never ran them, counts for little."),
+            100 * busy, 100 * efficiency);
+}
+
 static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
     guint n_workers = diagnosis->trace->workers->len, n_tasks = diagnosis->set->n;
-    double efficiency =
-        diagnosis->makespan_ms > 0 ? diagnosis->area_bound_ms / diagnosis->makespan_ms : NAN;
+    double efficiency = find_efficiency(diagnosis);
     lens_result_add_duration(result, "makespan_ms", _("Makespan"), diagnosis->makespan_ms);
     lens_result_add_fact(result, "efficiency", _("Efficiency (bound / makespan)"), efficiency,
                          isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
@@ -36,13 +54,15 @@ static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
 static void add_finding(const LensDiagnosis *diagnosis, const LensShares *breakdown, LensLoss loss,
                         double lost_ms, LensResult *result) {
     g_autoptr(LensExplanation) why = lens_explanation_new(diagnosis, breakdown, loss);
-    LensFinding *finding =
-        lens_result_add_finding(result, lens_loss_name(loss), g_steal_pointer(&why->jump),
-                                /* Translators: the first and last %s are whole sentences: what
-                                   happened, and what to try. */
-                                _("%s About %s of this %s run was lost this way. %s"), why->what,
-                                lens_say_ms(why->strings, lost_ms),
-                                lens_say_ms(why->strings, diagnosis->makespan_ms), why->advice);
+    LensFinding *finding = lens_result_add_finding(
+        result, lens_loss_name(loss), g_steal_pointer(&why->jump),
+        lens_diagnosis_is_partial(diagnosis)
+            /* Translators: the first and last %s are whole sentences: what
+               happened, and what to try. */
+            ? _("%s About %s of this %s part of the run was lost this way. %s")
+            : _("%s About %s of this %s run was lost this way. %s"),
+        why->what, lens_say_ms(why->strings, lost_ms),
+        lens_say_ms(why->strings, diagnosis->makespan_ms), why->advice);
     finding->subject = g_strdup(why->subject);
     finding->lost_ms = lost_ms;
     finding->range = lens_explanation_range_ms(why);
@@ -59,8 +79,11 @@ static void add_findings(const LensDiagnosis *diagnosis, const LensShares *break
         g_autoptr(GPtrArray) strings = lens_strings_new();
         lens_result_add_finding(
             result, LENS_FINDING_VERDICT, NULL,
-            _("This run is healthy: no cause costs as much as a tenth of its %s. "
-              "With every cause removed, it would still take %s."),
+            lens_diagnosis_is_partial(diagnosis)
+                ? _("This part of the run is healthy: no cause costs as much as a tenth of its %s. "
+                    "With every cause removed, it would still take %s.")
+                : _("This run is healthy: no cause costs as much as a tenth of its %s. "
+                    "With every cause removed, it would still take %s."),
             lens_say_ms(strings, diagnosis->makespan_ms),
             lens_say_ms(strings, diagnosis->remaining_ms));
     }
@@ -122,13 +145,21 @@ typedef struct {
     LensShares *breakdown;
 } Work;
 
+/* Tasks outside the range may show speeds that those inside do not. */
+static void attribute(LensDiagnosis *diagnosis) {
+    g_autoptr(LensTaskSet) all = NULL;
+    if (diagnosis->normal->n_kinds > 1 && lens_diagnosis_is_partial(diagnosis))
+        all = lens_task_set_new(diagnosis->trace, diagnosis->trace->span);
+    lens_diagnosis_attribute(diagnosis, all ? all->workload : NULL);
+}
+
 static void work_on(LensLoop *loop, guint index) {
     Work *work = (Work *)loop;
     if (index == 0)
         work->breakdown = lens_breakdown_new(work->diagnosis->history, work->diagnosis->set->span,
                                              LENS_SHARES_CELLS);
     else
-        lens_diagnosis_attribute(work->diagnosis, NULL);
+        attribute(work->diagnosis);
 }
 
 void lens_summarise_tasks(const LensRequest *request, LensDiagnosis *diagnosis,
@@ -142,6 +173,7 @@ void lens_summarise_tasks(const LensRequest *request, LensDiagnosis *diagnosis,
         add_findings(diagnosis, breakdown, result);
         lens_note_model_mismatches(request, diagnosis->set, result);
         lens_note_missing_evidence(diagnosis, result);
+        note_efficiency(diagnosis, result);
     }
     tabulate_breakdown(breakdown, lens_result_add_table(result, "breakdown", _("Breakdown")));
     if (request->want & LENS_WANT_ALL_TABLES)

@@ -138,6 +138,15 @@ static void add_controls(LensTimeline *timeline) {
     lens_timeline_offer_panels(timeline);
 }
 
+static void warn_if_outside(const LensTimeline *timeline, LensResult *result) {
+    const LensTrace *trace = timeline->trace;
+    if (timeline->range.start > trace->span.end || timeline->range.end < trace->span.start)
+        lens_problems_add(result->problems, 0,
+                          _("the range is outside the trace, which lasts from %g to %g %s"),
+                          lens_trace_to_unit(trace, trace->span.start),
+                          lens_trace_to_unit(trace, trace->span.end), lens_trace_unit_name(trace));
+}
+
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
     g_auto(LensTimeline) timeline;
     timeline_init(&timeline, request, result);
@@ -148,6 +157,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     lens_timeline_choose_contents(&timeline);
     if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
         return FALSE;
+    warn_if_outside(&timeline, result);
     lens_timeline_arrange_rows(&timeline);
     lens_timeline_read_search(&timeline);
 
