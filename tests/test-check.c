@@ -23,10 +23,11 @@ static void assert_verdict(const TestTable *table, const char *metric, const cha
 
 static void test_limits(void) {
     const char *log = test_fixture("gc/g1.log");
-    g_autoptr(TestTable) good = take_verdicts(
-        test_cli("check", log, "--max", "max_pause_ms=100", "--max", "stall_ms=0", "--max",
-                 "p50_pause_ms=10", "--min", "bmu:200=0.5"),
-        0);
+    g_autoptr(TestTable) good =
+        take_verdicts(test_cli("check", log, "--max", "max_pause_ms=100", "--max", "stall_ms=0",
+                               "--max", "p50_pause_ms=10", "--min", "bmu:200=0.5", "--min",
+                               "bounded_mutator_utilization:200=0.5"),
+                      0);
     assert_verdict(good, "max_pause_ms", "100", "pass");
     assert_verdict(good, "stall_ms", "0", "pass");
     assert_verdict(good, "p50_pause_ms", "10", "pass");
@@ -88,10 +89,24 @@ static void test_baseline(void) {
 static void test_state_total(void) {
     const char *run = sample("cholesky-lws");
     g_autoptr(TestTable) states = test_cli_table("states", run);
-    g_autoptr(TestTable) checked = take_verdicts(test_cli("check", run, "--max", "total:GEMM=1"), 3);
+    g_autoptr(TestTable) checked =
+        take_verdicts(test_cli("check", run, "--max", "total:GEMM=1"), 3);
     g_assert_cmpfloat_with_epsilon(
         test_number(checked, 0, "value"),
         test_number(states, test_find_row(states, "state", "GEMM"), "total"), 1e-6);
+}
+
+static void test_losses_and_tasks(void) {
+    const char *run = sample("cholesky-lws");
+    g_autoptr(TestTable) findings = test_cli_table("diagnose", run, "--format", "csv");
+    g_autoptr(TestTable) tasks = test_cli_table("tasks", run);
+    g_autoptr(TestTable) checked =
+        take_verdicts(test_cli("check", run, "--max", "lost_ms=1", "--max", "total_ms:GEMM=1"), 3);
+    g_assert_cmpfloat_with_epsilon(test_number(checked, 0, "value"),
+                                   test_number(findings, 0, "lost_ms"), 1e-5);
+    g_assert_cmpfloat_with_epsilon(
+        test_number(checked, 1, "value"),
+        test_number(tasks, test_find_row(tasks, "task", "GEMM"), "total_ms"), 1e-5);
 }
 
 static void test_report(void) {
@@ -101,15 +116,19 @@ static void test_report(void) {
     g_assert_cmpstr(out, ==, "");
     g_autofree char *text = test_pdf_text("r.pdf");
     static const char *const in_order[] = {
-        "Runlens report", "Makespan", "Longest pause", "Page 1", "Timeline: cholesky-lws",
-        "States",         "Models",   "Bounded mutator utilization", "Pauses and heap", "Usage",
-        "Compare",        "Inputs",
+        "Runlens report",         "Makespan", "Longest pause", "Page 1",
+        "Timeline: cholesky-lws", "States",   "Models",        "Bounded mutator utilization",
+        "Pauses and heap",        "Usage",    "Compare",       "Inputs",
     };
     const char *rest = text;
     for (gsize i = 0; i < G_N_ELEMENTS(in_order); i++) {
         test_assert_contains(rest, in_order[i]);
         rest = i == 1 || i == 2 ? rest : strstr(rest, in_order[i]);
     }
+    /* The last column of a wide table, and the tables that are not a command's first. */
+    test_assert_contains(text, "Runtime");
+    test_assert_contains(text, "By cause");
+    test_assert_contains(text, "Bound");
     g_assert_null(strstr(text, "resources"));
     g_assert_null(strstr(text, ".node"));
 }
@@ -128,6 +147,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/wrong-usage", test_wrong_usage);
     g_test_add_func("/check/baseline", test_baseline);
     g_test_add_func("/check/state-total", test_state_total);
+    g_test_add_func("/check/losses-and-tasks", test_losses_and_tasks);
     g_test_add_func("/report/is-a-pdf", test_report_is_a_pdf);
     g_test_add_func("/report/contents", test_report);
     return g_test_run();

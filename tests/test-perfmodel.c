@@ -284,6 +284,37 @@ static void test_figures(void) {
     g_free(figure_text_dup("wild.node --speedups --table faults -o faults.csv"));
 }
 
+static void test_hosts_only_when_asked(void) {
+    test_model_write("pair/gemm.alpha", gemm);
+    test_model_write("pair/gemm.alpha2", gemm);
+    static const char *const unasked[] = {"perfmodel pair", "perfmodel pair/* --no-hosts",
+                                          "report pair/*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(unasked); i++) {
+        g_free(test_take_output(test_shell("\"$CLI\" %s -o out.pdf", unasked[i])));
+        g_autofree char *text = test_pdf_text("out.pdf");
+        test_assert_contains(text, "host 2 cuda0_impl0");
+        g_assert_null(strstr(text, "alpha"));
+    }
+    g_autofree char *asked = figure_text_dup("pair/*");
+    test_assert_contains(asked, "alpha2 cuda0_impl0");
+}
+
+/* The figure shows only the first of so many. */
+static void test_summary_of_many(void) {
+    for (int i = 0; i < 5; i++) {
+        g_autofree char *name = g_strdup_printf("many/a%d.secret", i);
+        test_model_write(name, "device 0 0 1\n1024 100 5 20\n");
+    }
+    test_model_write("many/last.secret", "device 0 0 1\n1024 100 5 2\n2048 200 5 20\n"
+                                         "device 1 0 1\n1024 10 1 20\n2048 10 1 20\n"
+                                         "device 1 1 1\n1024 10 1 20\n2048 10 1 20\n");
+    g_autofree char *text = test_cli_ok("diagnose", "many", "--format", "csv");
+    test_assert_contains(text, "last: On cpu0_impl0 the history has fewer than 10 samples");
+    test_assert_contains(
+        text, "Each of the 2 cuda devices beats cpu0_impl0 at every size, by 10 to 20 times");
+    g_assert_null(strstr(text, "secret"));
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/perfmodel/architectures", test_architectures);
@@ -297,5 +328,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/perfmodel/figures", test_figures);
     g_test_add_func("/perfmodel/points", test_points);
     g_test_add_func("/perfmodel/corpus-points", test_corpus_points);
+    g_test_add_func("/perfmodel/hosts-only-when-asked", test_hosts_only_when_asked);
+    g_test_add_func("/perfmodel/summary-of-many", test_summary_of_many);
     return g_test_run();
 }

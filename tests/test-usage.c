@@ -212,6 +212,19 @@ static void test_folded_table_and_verdict(void) {
     test_assert_contains(verdict, "both kept busy");
 }
 
+static void test_range(void) {
+    g_autofree char *out = test_cli_ok("usage", "-r", "3:5", test_write("f.log", HEADER ROWS),
+                                       test_write("k.log", CYCLES));
+    g_assert_cmpstr(out, ==,
+                    "time_s,cpu_percent,gpu_percent\n3.500,20.00,100.00\n4.500,94.50,90.00\n");
+    g_autoptr(TestTable) checked =
+        test_cli_table("check", "f.log", "k.log", "-r", ":2", "--max", "gpu_percent=10", "--max",
+                       "median_cycle_ms=1900");
+    g_assert_cmpfloat(test_number(checked, 0, "value"), ==, 10);
+    g_assert_cmpfloat(test_number(checked, 1, "value"), ==, 1900);
+    test_assert_fails(test_cli("usage", "f.log", "-r", "60:-1"), 2, "none of the log");
+}
+
 static void test_figures(void) {
     test_write("f.log", HEADER ROWS);
     test_write("k.log", CYCLES);
@@ -241,6 +254,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage/plain-like-quoted", test_plain_like_quoted);
     g_test_add_func("/usage/cut-in-last-number", test_cut_in_last_number);
     g_test_add_func("/usage/folded-table-and-verdict", test_folded_table_and_verdict);
+    g_test_add_func("/usage/range", test_range);
     g_test_add_func("/usage/figures", test_figures);
     return g_test_run();
 }

@@ -135,15 +135,31 @@ static gsize skip_samples(const LensCycleUsage *usage, gsize sample, double time
     return sample;
 }
 
+/* Of the finished cycles from `first` up to `end`. */
+static double *sort_durations(const LensCycleUsage *usage, guint first, guint end, gsize *n) {
+    double *durations = g_new(double, end - first + 1);
+    *n = 0;
+    for (guint i = first; i < end; i++) {
+        const LensCycle *cycle = lens_cycle_usage_get(usage, i);
+        if (!cycle->unfinished)
+            durations[(*n)++] = cycle->end_s - cycle->start_s;
+    }
+    lens_sort_reals(durations, *n);
+    return durations;
+}
+
+double lens_cycles_find_median_s(const LensCycleUsage *usage, guint first, guint last) {
+    gsize n = 0;
+    g_autofree double *durations = sort_durations(usage, first, last + 1, &n);
+    return lens_quantile(durations, n, 0.5);
+}
+
 static void measure_cycles(LensCycleUsage *usage) {
-    g_autofree double *durations = g_new(double, usage->cycles->len + 1);
-    gsize n = 0, sample = 0;
+    gsize sample = 0;
     for (guint i = 0; i < usage->cycles->len; i++) {
         LensCycle *cycle = &g_array_index(usage->cycles, LensCycle, i);
         if (cycle->unfinished)
             cycle->end_s = MAX(cycle->start_s, usage->time_s[usage->n - 1]);
-        else
-            durations[n++] = cycle->end_s - cycle->start_s;
         cycle->first = sample = skip_samples(usage, sample, cycle->start_s);
         cycle->last = cycle->unfinished ? usage->n : skip_samples(usage, sample, cycle->end_s);
         cycle->cpu = lens_mean_of_samples(usage->cpu, cycle->first, cycle->last);
@@ -151,7 +167,8 @@ static void measure_cycles(LensCycleUsage *usage) {
         if (!isnan(cycle->cpu) || !isnan(cycle->gpu))
             cycle->bound = lens_cycle_usage_find_bound(usage, cycle->first, cycle->last);
     }
-    lens_sort_reals(durations, n);
+    gsize n = 0;
+    g_autofree double *durations = sort_durations(usage, 0, usage->cycles->len, &n);
     usage->median_s = lens_quantile(durations, n, 0.5);
     double fence = lens_outlier_fence(durations, n);
     for (guint i = 0; i < usage->cycles->len; i++) {

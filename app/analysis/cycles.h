@@ -47,6 +47,9 @@ double lens_mean_of_samples(const double *values, gsize first, gsize last);
 /* What limits the samples from `first` up to `last`, named as LensCycle's `bound`. */
 const char *lens_cycle_usage_find_bound(const LensCycleUsage *usage, gsize first, gsize last);
 
+/* Of the finished cycles from `first` to `last`, or NaN. */
+double lens_cycles_find_median_s(const LensCycleUsage *usage, guint first, guint last);
+
 /* Lays the finished cycles from `first` to `last` over one another, each stretched to the same
  * length. Fills quartiles[0..2] with `n_phases` values each, from a cycle's start to its end. */
 void lens_cycles_fold(const LensCycleUsage *usage, const double *values, guint first, guint last,

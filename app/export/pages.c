@@ -20,11 +20,14 @@
 #define GAP 12.0
 #define HEADING_HEIGHT 52.0
 #define MARK_WIDTH 66.0
-#define TILES_ACROSS 4
+#define FEWEST_TILES_ACROSS 4
+#define MOST_TILES_ACROSS 5
 #define TILE_HEIGHT 50.0
 #define ROW_HEIGHT 17.0
 #define CELL_PADDING 6.0
 #define WIDEST_CELL 200.0
+#define WIDEST_KEYS (0.62 * WIDTH) /* the columns that name a row */
+#define FEWEST_ROWS_APART 4        /* on either side of a page break */
 #define WIDEST_HEADER 62.0
 #define FIGURE_SCALE 0.8
 #define LOWEST_FIGURE_SHARE 0.75 /* of its height, that a figure keeps to stay on the page */
@@ -42,6 +45,7 @@ static const Style subtitle_style = {14, FALSE, TRUE, 3};
 static const Style heading_style = {17, TRUE, FALSE, 1};
 static const Style body_style = {12.5, FALSE, FALSE, 20};
 static const Style note_style = {10.5, FALSE, TRUE, 6};
+static const Style caption_style = {12.5, TRUE, FALSE, 1};
 static const Style cell_style = {10, FALSE, FALSE, 1};
 static const Style header_style = {10, TRUE, FALSE, 3};
 
@@ -197,20 +201,24 @@ void lens_pages_add_item(LensPages *pages, const char *mark, const char *text) {
 }
 
 void lens_pages_add_facts(LensPages *pages, const GArray *facts) {
-    const double spacing = 6, step = (WIDTH + spacing) / TILES_ACROSS, inside = step - spacing - 16;
+    guint n_rows = facts->len / MOST_TILES_ACROSS + (facts->len % MOST_TILES_ACROSS > 0);
+    guint across =
+        facts->len > n_rows * FEWEST_TILES_ACROSS ? MOST_TILES_ACROSS : FEWEST_TILES_ACROSS;
+    const double spacing = 6, step = (WIDTH + spacing) / across, inside = step - spacing - 16;
     for (guint i = 0; i < facts->len; i++) {
         const LensFact *fact = &g_array_index(facts, LensFact, i);
-        if (i % TILES_ACROSS == 0)
+        if (i % across == 0)
             reserve(pages, TILE_HEIGHT);
-        double x = MARGIN + step * (i % TILES_ACROSS);
+        double x = MARGIN + step * (i % across);
         fill(pages, (LensRect){x, pages->y, step - spacing, TILE_HEIGHT},
              lens_rgb_mix(pages->theme->paper, pages->theme->accent, 0.07));
         draw_text(pages, fact->label, (Style){10, FALSE, TRUE, 1}, x + 8, pages->y + 7, inside);
-        Style style = {16, TRUE, FALSE, 1};
+        Style style = {16, TRUE, FALSE, 2};
         double width = measure_width(pages, fact->text, style, 0);
-        style.size *= CLAMP((inside - 2) / width, 0.55, 1);
-        draw_text(pages, fact->text, style, x + 8, pages->y + 32 - 0.6 * style.size, inside);
-        if (i % TILES_ACROSS == TILES_ACROSS - 1 || i + 1 == facts->len)
+        style.size *= CLAMP((inside - 2) / width, 0.62, 1);
+        double height = set_text(pages, fact->text, style, inside);
+        draw_text(pages, fact->text, style, x + 8, pages->y + 33 - height / 2, inside);
+        if (i % across == across - 1 || i + 1 == facts->len)
             pages->y += TILE_HEIGHT + spacing;
     }
     pages->y += facts->len > 0 ? GAP : 0;
@@ -290,20 +298,15 @@ static void draw_row(LensPages *pages, const LensTable *table, const double *wid
     pages->y += height;
 }
 
-void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows,
-                          gsize n_rows) {
+/* Draws the columns that have a width, spread over the page. */
+static void draw_band(LensPages *pages, const LensTable *table, double *widths, const guint32 *rows,
+                      gsize n_rows, const char *caption) {
     guint n_columns = lens_table_count_columns(table), n_shown = 0;
-    g_autofree double *widths = g_new0(double, n_columns);
     double total = 0, header_height = 0;
-    gboolean is_cut = FALSE;
-    for (guint i = 0; i < n_columns && !is_cut; i++) {
-        double width = measure_column(pages, table, i, rows, n_rows);
-        is_cut = total + width > WIDTH;
-        total += widths[i] = is_cut ? 0 : width;
+    for (guint i = 0; i < n_columns; i++) {
+        total += widths[i];
         n_shown += widths[i] > 0;
     }
-    if (n_shown == 0)
-        return;
     for (guint i = 0; i < n_columns; i++) {
         if (widths[i] == 0)
             continue;
@@ -313,14 +316,49 @@ void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint3
                                             header_style, widths[i] - 2 * CELL_PADDING));
     }
 
-    reserve(pages, header_height + ROW_HEIGHT * (double)(n_rows + 2));
-    draw_row(pages, table, widths, NULL, header_height);
-    fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.8}, pages->theme->ink);
-    for (gsize row = 0; row < n_rows; row++) {
-        draw_row(pages, table, widths, &rows[row], ROW_HEIGHT);
-        fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.5}, pages->theme->grid);
+    for (gsize row = 0; row < n_rows;) {
+        gsize left = n_rows - row,
+              fewest = left < 2 * (gsize)FEWEST_ROWS_APART ? left : FEWEST_ROWS_APART;
+        reserve(pages, header_height + ROW_HEIGHT * (double)(fewest + 3));
+        pages->y += GAP / 2;
+        if (caption && row == 0)
+            pages->y += draw_text(pages, caption, caption_style, MARGIN, pages->y, WIDTH) + 2;
+        draw_row(pages, table, widths, NULL, header_height);
+        fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.8}, pages->theme->ink);
+        gsize room = MAX((gsize)fmax((BOTTOM - pages->y) / ROW_HEIGHT - 1.2, 0), fewest);
+        for (gsize end = room >= left ? n_rows : row + MIN(room, left - FEWEST_ROWS_APART);
+             row < end; row++) {
+            draw_row(pages, table, widths, &rows[row], ROW_HEIGHT);
+            fill(pages, (LensRect){MARGIN, pages->y, WIDTH, 0.5}, pages->theme->grid);
+        }
+        if (row < n_rows)
+            end_page(pages);
     }
     pages->y += GAP / 2;
+}
+
+void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows,
+                          gsize n_rows) {
+    guint n_columns = lens_table_count_columns(table), n_keys = 1;
+    g_autofree double *needed = g_new(double, n_columns);
+    for (guint i = 0; i < n_columns; i++)
+        needed[i] = measure_column(pages, table, i, rows, n_rows);
+    double keys_width = n_columns > 0 ? needed[0] : 0;
+    while (n_keys + 1 < n_columns &&
+           lens_table_get_column(table, n_keys)->type == LENS_COLUMN_TEXT &&
+           keys_width + needed[n_keys] <= WIDEST_KEYS)
+        keys_width += needed[n_keys++];
+
+    const char *caption = lens_table_get_title(table);
+    for (guint next = n_keys; next < n_columns; caption = NULL) {
+        g_autofree double *widths = g_new0(double, n_columns);
+        memcpy(widths, needed, n_keys * sizeof *widths);
+        double total = keys_width;
+        for (; next < n_columns && (total == keys_width || total + needed[next] <= WIDTH); next++)
+            total += widths[next] = needed[next];
+        if (total > keys_width)
+            draw_band(pages, table, widths, rows, n_rows, caption);
+    }
 }
 
 gboolean lens_pages_finish(LensPages *pages, GError **error) {

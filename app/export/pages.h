@@ -29,7 +29,9 @@ void lens_pages_add_facts(LensPages *pages, const GArray *facts);
 
 void lens_pages_add_figure(LensPages *pages, const LensFigure *figure);
 
-/* These rows, in as many columns as fit, with room left for a note. */
-void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows, gsize n_rows);
+/* These rows under the table's title, with room left for a note. A long table goes on over the
+ * page; a wide one goes on below, where its first columns are repeated. */
+void lens_pages_add_table(LensPages *pages, const LensTable *table, const guint32 *rows,
+                          gsize n_rows);
 
 gboolean lens_pages_finish(LensPages *pages, GError **error);

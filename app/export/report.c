@@ -1,10 +1,11 @@
 #include "export/report.h"
 
 #include "export/pages.h"
+#include "figures/perfmodel/choice.h"
 #include "figures/registry.h"
-#include "model/perfmodel.h"
 
-#define TABLE_ROWS 16
+#define TABLE_ROWS 32
+#define MAX_SOURCES 16
 #define MAX_FINDINGS 12
 #define MAX_WARNINGS 8
 
@@ -49,6 +50,7 @@ static void add_facts(Report *report, const LensResult *result) {
 }
 
 static void add_findings(Report *report, const LensResult *result, gboolean only_news) {
+    gboolean any = FALSE;
     for (guint i = 0; i < MIN(result->findings->len, MAX_FINDINGS); i++) {
         const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
         if (!is_news(report, finding) && only_news)
@@ -56,8 +58,9 @@ static void add_findings(Report *report, const LensResult *result, gboolean only
         g_autofree char *mark =
             isnan(finding->lost_ms) ? g_strdup("•") : lens_duration_dup(finding->lost_ms);
         lens_pages_add_item(report->pages, mark, finding->text);
+        any = TRUE;
     }
-    if (result->findings->len > MAX_FINDINGS) {
+    if (any && result->findings->len > MAX_FINDINGS) {
         g_autofree char *note =
             g_strdup_printf(_("The first %d of %u findings."), MAX_FINDINGS, result->findings->len);
         lens_pages_add_note(report->pages, note);
@@ -71,7 +74,8 @@ static gboolean is_worth_reading(const LensTable *table) {
         return FALSE;
     return lens_table_count_rows(table) <= TABLE_ROWS ||
            lens_table_get_column(table, 0)->type == LENS_COLUMN_TEXT ||
-           (lens_table_count_columns(table) > 3 && lens_table_count_rows(table) <= 64);
+           (lens_table_count_columns(table) > 3 &&
+            lens_table_count_rows(table) <= 2 * (gsize)TABLE_ROWS);
 }
 
 /* Of a long table, the rows with the largest totals if it has any, and else the first. */
@@ -98,35 +102,67 @@ static gboolean has_content(const LensResult *result) {
            lens_table_count_rows(result->tables->pdata[0]) > 0;
 }
 
+/* The defaults with no host's name, and one more setting unless `value` is NULL. */
+static LensParams *params_new(const LensAnalysis *analysis, const char *name, const char *value) {
+    LensParams *params = lens_analysis_params_new(analysis);
+    g_autoptr(LensJump) settings = lens_jump_set(lens_jump_new(NULL), "no-hosts", "");
+    if (value)
+        lens_jump_set(settings, name, value);
+    lens_params_apply(params, settings, NULL);
+    return params;
+}
+
+static LensResult *analyse(const Report *report, const LensAnalysis *analysis,
+                           const GPtrArray *runs, const LensParams *params, LensWant want) {
+    LensRequest request = {analysis, runs, .params = params, .want = want,
+                           .cancellable = report->cancellable};
+    return lens_analysis_run(&request, NULL);
+}
+
+static void add_first_table(Report *report, const LensResult *result) {
+    if (result && result->tables->len > 0 && is_worth_reading(result->tables->pdata[0]))
+        add_table(report, result->tables->pdata[0]);
+}
+
+/* Some analyses have a table that says more than their first. */
+static void add_further_table(Report *report, const LensAnalysis *analysis, const GPtrArray *runs) {
+    if (analysis != &lens_analysis_pauses && analysis != &lens_analysis_usage)
+        return;
+    g_autoptr(LensParams) params = analysis == &lens_analysis_usage
+                                       ? params_new(analysis, "cycles", "")
+                                       : params_new(analysis, "by", "cause");
+    g_autoptr(LensResult) result = analyse(report, analysis, runs, params, LENS_WANT_TABLE);
+    add_first_table(report, result);
+}
+
 /* An analysis that does not apply to these runs has no section. */
 static void add_section(Report *report, const LensAnalysis *analysis, const GPtrArray *runs) {
-    g_autoptr(LensParams) params = lens_analysis_params_new(analysis);
-    LensRequest request = {analysis, runs, .params = params,
-                           .want = LENS_WANT_TABLE | LENS_WANT_FIGURE | LENS_WANT_SUMMARY,
-                           .cancellable = report->cancellable};
-    g_autoptr(LensResult) result = lens_analysis_run(&request, NULL);
+    const LensRun *run = runs->pdata[0];
     gboolean is_summary = analysis == &lens_analysis_diagnose;
+    /* The summary would pass models on to their own analysis, but without its settings. */
+    const LensAnalysis *source =
+        is_summary && has_only_models(run) ? &lens_analysis_perfmodel : analysis;
+    /* The summary of anything but workers borrows its figure from a later section. */
+    gboolean has_figure = !is_summary || (lens_run_get_data(run) & LENS_DATA_WORKERS);
+    g_autoptr(LensParams) params = params_new(source, NULL, NULL);
+    g_autoptr(LensResult) result =
+        analyse(report, source, runs, params,
+                LENS_WANT_TABLE | LENS_WANT_SUMMARY | (has_figure ? LENS_WANT_FIGURE : 0));
     if (!result || !(is_summary || has_content(result)))
         return;
 
-    const LensRun *run = runs->pdata[0];
-    g_autofree char *heading = report->runs->len > 1 && runs->len == 1
-                                   ? g_strdup_printf("%s: %s", _(analysis->title), name_run(run))
-                                   : g_strdup(_(analysis->title));
+    g_autofree char *heading =
+        report->runs->len > 1 && runs->len == 1 && analysis != &lens_analysis_perfmodel
+            ? g_strdup_printf("%s: %s", _(analysis->title), name_run(run))
+            : g_strdup(_(analysis->title));
     lens_pages_add_heading(report->pages, heading);
-    if (is_summary) {
-        add_facts(report, result);
-        add_findings(report, result, FALSE);
-    }
-    /* The summary of anything but workers borrows its figure from a later section. */
-    if (result->figure && (!is_summary || (lens_run_get_data(run) & LENS_DATA_WORKERS)))
-        lens_pages_add_figure(report->pages, result->figure);
-    if (is_summary)
-        return;
     add_facts(report, result);
-    add_findings(report, result, TRUE);
-    if (result->tables->len > 0 && is_worth_reading(result->tables->pdata[0]))
-        add_table(report, result->tables->pdata[0]);
+    add_findings(report, result, !is_summary);
+    if (result->figure)
+        lens_pages_add_figure(report->pages, result->figure);
+    if (!is_summary)
+        add_first_table(report, result);
+    add_further_table(report, analysis, runs);
 }
 
 static void add_analysis(Report *report, const LensAnalysis *analysis) {
@@ -150,7 +186,7 @@ static void add_inputs(Report *report) {
     lens_pages_add_heading(report->pages, _("Inputs"));
     for (guint i = 0; i < report->runs->len; i++) {
         const LensRun *run = report->runs->pdata[i];
-        guint n_shown = MIN(run->sources->len, TABLE_ROWS);
+        guint n_shown = MIN(run->sources->len, MAX_SOURCES);
         for (guint j = 0; j < n_shown; j++) {
             const LensSource *source = run->sources->pdata[j];
             g_autofree char *name = lens_source_name_dup(source);
@@ -174,11 +210,14 @@ static void add_inputs(Report *report) {
     }
 }
 
-static void hide_hosts(LensPages *pages, const LensRun *run) {
-    for (guint i = 0; run->models && i < run->models->len; i++) {
-        const LensPerfModel *model = run->models->pdata[i];
-        if (*model->host)
-            lens_pages_add_alias(pages, model->name, model->symbol);
+static void hide_hosts(LensPages *pages, const GPtrArray *runs) {
+    g_autoptr(LensParams) params = params_new(&lens_analysis_perfmodel, NULL, NULL);
+    g_autoptr(LensModelChoice) choice = lens_model_choice_new(runs, params, NULL);
+    /* Backwards, since a name comes before those that start with it. */
+    for (guint i = choice ? choice->models->len : 0; i-- > 0;) {
+        const LensModelItem *item = lens_model_choice_model(choice, i);
+        if (*item->model->host)
+            lens_pages_add_alias(pages, item->model->name, item->title);
     }
 }
 
@@ -188,8 +227,7 @@ gboolean lens_report_write(const GPtrArray *runs, GCancellable *cancellable, FIL
     for (guint i = 0; i < runs->len; i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "", name_run(runs->pdata[i]));
     g_autoptr(LensPages) pages = lens_pages_new(file, _("Runlens report"), names->str);
-    for (guint i = 0; i < runs->len; i++)
-        hide_hosts(pages, runs->pdata[i]);
+    hide_hosts(pages, runs);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Report report = {pages, runs, cancellable, said};
     for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {

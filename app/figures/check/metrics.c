@@ -18,10 +18,12 @@ const LensMetric *lens_metrics(void) {
         {"work_ms", &lens_analysis_diagnose},
         {"critical_path_ms", &lens_analysis_diagnose},
         {"area_bound_ms", &lens_analysis_diagnose},
+        {"lost_ms", &lens_analysis_diagnose},
         {"workers", &lens_analysis_diagnose},
         {"tasks", &lens_analysis_diagnose},
         {"mean_task_ms", &lens_analysis_tasks},
         {"max_task_ms", &lens_analysis_tasks},
+        {"total_ms:", &lens_analysis_tasks},
         {"total:", &lens_analysis_states},
         {"count:", &lens_analysis_states},
         {"mean:", &lens_analysis_states},
@@ -47,6 +49,7 @@ const LensMetric *lens_metrics(void) {
         {"promotion_mib_per_s", &lens_analysis_pauses},
         {"peak_heap_mib", &lens_analysis_pauses},
         {"bmu:", &lens_analysis_bmu},
+        {"bounded_mutator_utilization:", &lens_analysis_bmu},
         {"median_cycle_ms", &lens_analysis_usage, LENS_BOUND_MAX},
         {"cycles", &lens_analysis_usage},
         {"duration_ms", &lens_analysis_usage},
@@ -67,11 +70,14 @@ const LensMetric *lens_metric_find(const char *name, GError **error) {
         if (g_ascii_strncasecmp(name, metric->key, length) == 0 &&
             (name[length] != '\0') == has_argument)
             return metric;
-        const char *argument = metric->analysis == &lens_analysis_bmu ? "MS" : "STATE";
+        const char *argument = metric->analysis == &lens_analysis_bmu     ? "MS"
+                               : metric->analysis == &lens_analysis_tasks ? "TASK"
+                                                                          : "STATE";
         g_string_append_printf(known, "%s%s%s", known->len ? ", " : "", metric->key,
                                has_argument ? argument : "");
     }
-    lens_fail(error, LENS_ERROR_USAGE, _("there is no metric “%s”; there are %s"), name, known->str);
+    lens_fail(error, LENS_ERROR_USAGE, _("there is no metric “%s”; there are %s"), name,
+              known->str);
     return NULL;
 }
 
@@ -109,7 +115,8 @@ static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis,
     if (!lens_params_apply(params, settings, error))
         return NULL;
 
-    gboolean reads_table = analysis == &lens_analysis_states || analysis->needs == LENS_DATA_GC;
+    gboolean reads_table = analysis == &lens_analysis_states || analysis == &lens_analysis_tasks ||
+                           analysis->needs == LENS_DATA_GC;
     LensRequest request = {analysis, meter->runs, .params = params,
                            .want = LENS_WANT_SUMMARY | (reads_table ? LENS_WANT_TABLE : 0),
                            .cancellable = meter->request->cancellable};
@@ -143,15 +150,29 @@ static double read_table(const LensResult *result, const char *name, const char 
     return value;
 }
 
+/* The time at stake in the largest finding; a run without tasks has no such findings. */
+static double read_largest_loss(const LensResult *result) {
+    const LensFact *makespan = lens_result_find_fact(result, "makespan_ms");
+    if (!makespan || isnan(makespan->value))
+        return NAN;
+    double lost_ms = 0;
+    for (guint i = 0; i < result->findings->len; i++)
+        lost_ms = fmax(lost_ms, g_array_index(result->findings, LensFinding, i).lost_ms);
+    return lost_ms;
+}
+
 static double read_result(const LensMeter *meter, const LensMetric *metric, const char *argument,
                           const LensResult *result) {
-    if (metric->analysis == &lens_analysis_states) {
+    if (*argument && metric->analysis != &lens_analysis_bmu) {
         g_autofree char *column = g_strndup(metric->key, strlen(metric->key) - 1);
-        return read_table(result, column, "state", argument);
+        return read_table(result, column,
+                          metric->analysis == &lens_analysis_tasks ? "task" : "state", argument);
     }
+    if (g_str_equal(metric->key, "lost_ms"))
+        return read_largest_loss(result);
     for (guint i = 0; i < result->facts->len; i++) {
         const LensFact *fact = &g_array_index(result->facts, LensFact, i);
-        if (*argument ? g_str_has_prefix(fact->key, metric->key) : g_str_equal(fact->key, metric->key))
+        if (*argument ? g_str_has_prefix(fact->key, "bmu:") : g_str_equal(fact->key, metric->key))
             return fact->value;
     }
 

@@ -94,8 +94,9 @@ static void add_pauses(Plot *plot, const LensGcCurves *curves, const LensSeries 
     const LensGcChoice *choice = curves->choice;
     double total_us = 0;
     for (guint i = 0; i < choice->pauses.n; i++)
-        total_us += (double)g_array_index(choice->stream->pauses, LensPause, choice->pauses.first + i)
-                        .duration_us;
+        total_us +=
+            (double)g_array_index(choice->stream->pauses, LensPause, choice->pauses.first + i)
+                .duration_us;
     guint row = add_row(plot, plot->choices->len > 1 ? choice->label : _("Pauses"),
                         lens_gc_choice_hides_pauses(choice) ? NAN : total_us / 1e3);
     add_worst(plot, curves, row, 1 + (choice->stalls.n > 0));
@@ -123,8 +124,8 @@ static gboolean is_paced(const LensGcChoice *choice) {
 
 static void add_stalls(Plot *plot, const LensGcChoice *choice, const LensSeries *series) {
     const GArray *stalls = choice->process->stalls;
-    g_autofree char *own = g_strdup_printf(is_paced(choice) ? _("%s, pacing") : _("%s, stalls"),
-                                           choice->label);
+    g_autofree char *own =
+        g_strdup_printf(is_paced(choice) ? _("%s, pacing") : _("%s, stalls"), choice->label);
     const char *label = plot->choices->len > 1 ? own : is_paced(choice) ? _("Pacing") : _("Stalls");
     guint row = add_row(plot, label, lens_stall_stats(stalls, choice->stalls).total_ms);
 
@@ -148,7 +149,8 @@ static void add_choice(Plot *plot, const LensGcCurves *curves) {
     const char *name = !alone ? choice->label : stalls ? _("BMU, pauses alone") : _("BMU");
     LensSeries *series = lens_figure_add_series(
         plot->figure,
-        &(LensSeriesSpec){name, !alone && lens_gc_explain_no_stalls(choice) ? _("stalls unknown") : NULL,
+        &(LensSeriesSpec){name,
+                          !alone && lens_gc_explain_no_stalls(choice) ? _("stalls unknown") : NULL,
                           .glyph = LENS_GLYPH_MARKED_LINE});
     if (choice->stream->pauses->len > 0)
         add_curve(plot, choice, curves->paused.points, series, FALSE, FALSE);
@@ -164,8 +166,10 @@ static void add_choice(Plot *plot, const LensGcCurves *curves) {
         g_autofree char *own =
             g_strdup_printf(is_paced(choice) ? _("%s, with pacing") : _("%s, with stalls"),
                             alone ? _("BMU") : choice->label);
-        LensSeriesSpec spec = {own, .glyph = LENS_GLYPH_MARKED_LINE, .color = LENS_COLOR_RED,
-                               .like = alone ? NULL : series, .dashed = TRUE};
+        /* In an overlay it shares its log's colour, and markers would hide its dashes. */
+        LensSeriesSpec spec = {own, .glyph = alone ? LENS_GLYPH_MARKED_LINE : LENS_GLYPH_LINE,
+                               .color = LENS_COLOR_RED, .like = alone ? NULL : series,
+                               .dashed = TRUE};
         series = lens_figure_add_series(plot->figure, &spec);
         add_curve(plot, choice, curves->stalled.points, series, FALSE, TRUE);
         add_stalls(plot, choice, series);
@@ -180,7 +184,8 @@ static void add_notes(const Plot *plot) {
         if (!note)
             note = lens_gc_explain_no_stalls(choice);
         if (!note && choice->stalls.n > 0 && is_paced(choice))
-            note = _("The curve with pacing is an estimate: the log gives only a sum for each cycle.");
+            note =
+                _("The curve with pacing is an estimate: the log gives only a sum for each cycle.");
         if (note && g_hash_table_add(notes, (gpointer)note))
             lens_figure_add_note(plot->figure, note);
     }
@@ -214,12 +219,17 @@ LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choice
     g_autoptr(LensTable) pause_details = hovers ? lens_gc_pause_table_new(choices) : NULL;
     g_autoptr(LensTable) stall_details = hovers ? lens_gc_stall_table_new(choices) : NULL;
     LensFigure *figure = lens_figure_new(title);
-    Plot plot = {request, choices, time_axis, figure, .pause_details = pause_details,
+    Plot plot = {request,
+                 choices,
+                 time_axis,
+                 figure,
+                 .pause_details = pause_details,
                  .stall_details = stall_details};
 
     LensAxisSpec windows = {_("Window size"), "ms", LENS_SCALE_LOG, .range_name = "x-range"};
     guint n_rows = survey(&plot, &windows.extent);
-    LensAxisSpec utilization = {_("Mutator utilization"), .range_name = "y-range", .extent = {0, 1}};
+    LensAxisSpec utilization = {_("Mutator utilization"), .range_name = "y-range",
+                                .extent = {0, 1}};
     plot.curves = lens_figure_add_panel(figure, lens_figure_add_axis(figure, &windows),
                                         lens_figure_add_axis(figure, &utilization), 1);
     plot.rows = lens_figure_add_axis(figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS});
@@ -232,8 +242,9 @@ LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choice
         double *at = lens_figure_alloc(figure, 1);
         *at = lens_params_get_real(request->params, "worst");
         g_autofree char *size = lens_duration_dup(*at);
-        plot.worst = lens_figure_add_series(
-            figure, &(LensSeriesSpec){_("Worst windows"), size, LENS_GLYPH_FILL, LENS_COLOR_YELLOW});
+        plot.worst =
+            lens_figure_add_series(figure, &(LensSeriesSpec){_("Worst windows"), size,
+                                                             LENS_GLYPH_FILL, LENS_COLOR_YELLOW});
         lens_panel_add_rules(plot.curves, plot.worst, &(LensRules){at, 1});
     }
     for (guint i = 0; i < choices->len; i++)

@@ -52,8 +52,9 @@ static void add_mark(const Plot *plot, Marks *marks, const LensPause *event) {
 }
 
 static void draw_marks(const Plot *plot, Marks *marks, const LensSeries *series) {
-    lens_panel_add_scatter(plot->durations, series,
-                           &(LensPoints){marks->x, marks->y, .n = marks->n, .details = marks->details});
+    lens_panel_add_scatter(
+        plot->durations, series,
+        &(LensPoints){marks->x, marks->y, .n = marks->n, .details = marks->details});
     g_clear_pointer(&marks->details, lens_table_unref);
 }
 
@@ -103,12 +104,14 @@ static void add_stalls(const Plot *plot) {
     const LensGcChoice *choice = plot->choice;
     if (choice->stalls.n == 0)
         return;
-    const LensStall *stalls = &g_array_index(choice->process->stalls, LensStall, choice->stalls.first);
+    const LensStall *stalls =
+        &g_array_index(choice->process->stalls, LensStall, choice->stalls.first);
     Marks marks = new_marks(plot, choice->stalls.n);
     for (guint i = 0; i < choice->stalls.n; i++)
-        add_mark(plot, &marks, &(LensPause){stalls[i].start_us, stalls[i].total_us, stalls[i].kind});
-    g_autofree char *own = g_strdup_printf(
-        stalls->is_pacing ? _("%s, pacing") : _("%s, stalls"), choice->label);
+        add_mark(plot, &marks,
+                 &(LensPause){stalls[i].start_us, stalls[i].total_us, stalls[i].kind});
+    g_autofree char *own =
+        g_strdup_printf(stalls->is_pacing ? _("%s, pacing") : _("%s, stalls"), choice->label);
     const char *name = stalls->is_pacing ? _("Pacing in a cycle") : _("Stall");
     draw_marks(plot, &marks,
                add_series(plot, plot->alone ? name : own, LENS_GLYPH_MARKER,
@@ -162,8 +165,9 @@ static void add_shares(const Plot *plot) {
         lost[i] = MAX(lost[i] - paused[i], 0);
     const LensSeries *series[] = {
         add_series(plot, _("Paused"), LENS_GLYPH_FILL, LENS_COLOR_GREY, FALSE),
-        choice->stalls.n > 0 ? add_series(plot, _("Stalled"), LENS_GLYPH_FILL, LENS_COLOR_RED, FALSE)
-                             : NULL,
+        choice->stalls.n > 0
+            ? add_series(plot, _("Stalled"), LENS_GLYPH_FILL, LENS_COLOR_RED, FALSE)
+            : NULL,
     };
     const double *values[] = {paused, lost};
     lens_panel_add_stack(plot->shares,
@@ -289,6 +293,16 @@ LensFigure *lens_pauses_figure_new(const LensRequest *request, const GArray *cho
     g_autofree char *title = lens_gc_title_dup(choices, _("GC pauses"));
     Plot plot = {request, time_axis, lens_figure_new(title), choices->len == 1};
     add_panels(&plot, choices);
+    /* The logs' series come first, so that each has the colour of its BMU curve. */
+    g_autofree const LensSeries **own = g_new0(const LensSeries *, choices->len);
+    for (guint i = 0; !plot.alone && i < choices->len; i++) {
+        const LensGcChoice *choice = lens_gc_choice_at(choices, i);
+        const char *note = !lens_gc_choice_is_timed(choice)    ? _("no time stamps")
+                           : lens_gc_explain_no_stalls(choice) ? _("stalls unknown")
+                                                               : NULL;
+        own[i] = lens_figure_add_series(plot.figure,
+                                        &(LensSeriesSpec){choice->label, note, LENS_GLYPH_MARKER});
+    }
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = plot.choice = lens_gc_choice_at(choices, i);
         const char *no_pauses = lens_gc_explain_no_pauses(choice);
@@ -300,10 +314,7 @@ LensFigure *lens_pauses_figure_new(const LensRequest *request, const GArray *cho
                 lens_panel_add_message(plot.durations, LENS_NONE, _("the log has no time stamps"));
             continue;
         }
-        if (!plot.alone)
-            plot.own = lens_figure_add_series(
-                plot.figure, &(LensSeriesSpec){choice->label, no_stalls ? _("stalls unknown") : NULL,
-                                               LENS_GLYPH_MARKER});
+        plot.own = own[i];
         add_pauses(&plot);
         add_stalls(&plot);
         add_shares(&plot);

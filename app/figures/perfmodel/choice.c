@@ -1,9 +1,13 @@
 #include "figures/perfmodel/choice.h"
 
+#include "base/names.h"
+
 /* More models than this make no readable figure, unless the user names them. */
 #define MAX_DRAWN_UNASKED 4
 
 static void clear_model(LensModelItem *item) {
+    g_free(item->host);
+    g_free(item->title);
     g_free(item->label);
 }
 
@@ -42,6 +46,38 @@ static void gather_models(LensModelChoice *choice, const GPtrArray *runs) {
         const char *name = item->model->name;
         repeat = i > 0 && g_str_equal(name, item[-1].model->name) ? repeat + 1 : 1;
         item->label = repeat > 1 ? g_strdup_printf("%s (%u)", name, repeat) : g_strdup(name);
+    }
+}
+
+/* A user who names files or symbols asks for their hosts; one who opens a folder does not. */
+static gboolean may_name_hosts(const GPtrArray *runs, const LensParams *params) {
+    gboolean from_folder = FALSE;
+    for (guint r = 0; r < runs->len; r++)
+        from_folder |= ((const LensRun *)g_ptr_array_index(runs, r))->folder != NULL;
+    return !lens_params_has(params, "no-hosts") &&
+           (!from_folder || lens_params_has(params, "symbol"));
+}
+
+static void name_models(LensModelChoice *choice, gboolean with_hosts) {
+    g_autoptr(LensNames) hosts = lens_names_new();
+    /* Each symbol's host, or NULL if it has several. */
+    g_autoptr(GHashTable) sole = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < choice->models->len; i++) {
+        const LensPerfModel *model = lens_model_choice_model(choice, i)->model;
+        gpointer host = NULL;
+        gboolean is_sole = !g_hash_table_lookup_extended(sole, model->symbol, NULL, &host) ||
+                           g_strcmp0(host, model->host) == 0;
+        g_hash_table_insert(sole, model->symbol, is_sole ? model->host : NULL);
+    }
+    for (guint i = 0; i < choice->models->len; i++) {
+        LensModelItem *item = &g_array_index(choice->models, LensModelItem, i);
+        const LensPerfModel *model = item->model;
+        item->host = with_hosts ? g_strdup(model->host)
+                                : g_strdup_printf("host %u",
+                                                  lens_names_intern(hosts, lens_text(model->host)));
+        item->title = g_hash_table_lookup(sole, model->symbol)
+                          ? g_strdup(model->symbol)
+                          : g_strdup_printf("%s, %s", model->symbol, item->host);
     }
 }
 
@@ -237,6 +273,7 @@ LensModelChoice *lens_model_choice_new(const GPtrArray *runs, const LensParams *
 
     const LensModelItem *energy = NULL;
     gather_models(choice, runs);
+    name_models(choice, may_name_hosts(runs, params));
     apply_search(choice);
     if (!choose_measure(choice, &energy, error) || !choose_models(choice, energy, error))
         return NULL;

@@ -7,6 +7,8 @@
 typedef struct {
     const LensPerfModel *model;
     char *label;      /* its name, with a suffix if another model has the same */
+    char *host;       /* for people: its name if that was asked for, and else such as "host 2" */
+    char *title;      /* for people: its symbol, and its host if another has that symbol too */
     gboolean listed;  /* it matches "search" */
     gboolean chosen;  /* it is in the tables */
     gboolean drawn;   /* it is in the figure */
@@ -37,6 +39,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensModelChoice, lens_model_choice_free)
 
 static inline const LensModelItem *lens_model_choice_model(const LensModelChoice *choice, guint i) {
     return &g_array_index(choice->models, LensModelItem, i);
+}
+
+/* What tells it from an earlier model of the same name, such as " (2)"; or "". */
+static inline const char *lens_model_item_get_suffix(const LensModelItem *item) {
+    return item->label + strlen(item->model->name);
 }
 
 static inline const LensArchItem *lens_model_choice_arch(const LensModelChoice *choice, guint i) {

@@ -1,6 +1,7 @@
 /* The parts of the `perfmodel` analysis, one file each. */
 #pragma once
 
+#include "analysis/model-faults.h"
 #include "figures/analysis.h"
 #include "figures/perfmodel/choice.h"
 #include "model/perfmodel-match.h"
@@ -51,6 +52,13 @@ char *lens_perfmodel_formula_dup(const LensModelArch *arch, double scale, int di
 
 /* Takes away the noise that arithmetic adds to the file's digits. */
 double lens_perfmodel_round(double value, int digits);
+
+/* Such as "1.17 MiB". */
+char *lens_perfmodel_size_dup(double bytes);
+
+/* A fault's `kind` in tables, and its explanation on the architecture called `arch`. */
+const char *lens_model_fault_get_name(const LensModelFault *fault);
+char *lens_model_fault_text_dup(const LensModelFault *fault, const char *arch, gboolean translated);
 
 void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *groups,
                               LensResult *result);

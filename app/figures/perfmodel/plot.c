@@ -40,11 +40,10 @@ static char *title_dup(Plot *plot) {
 static char *series_name_dup(const Plot *plot, const LensModelItem *item, const char *arch) {
     if (plot->choice->n_drawn == 1)
         return g_strdup(arch);
-    const LensPerfModel *model = item->model;
-    const char *part = plot->one_host     ? model->symbol
-                       : plot->one_symbol ? model->host
-                                          : model->name;
-    return g_strdup_printf("%s%s %s", part, item->label + strlen(model->name), arch);
+    const char *part = plot->one_host     ? item->model->symbol
+                       : plot->one_symbol ? item->host
+                                          : item->title;
+    return g_strdup_printf("%s%s %s", part, lens_model_item_get_suffix(item), arch);
 }
 
 static gboolean has_curve(const Plot *plot, const LensModelArch *arch) {

@@ -89,7 +89,7 @@ void lens_usage_summarise(LensResult *result, const LensUsageChoice *choice) {
     }
     guint n_cycles = choice->last - choice->first + 1;
     lens_result_add_fact(result, "cycles", _("Cycles"), n_cycles, "%u", n_cycles);
-    lens_result_add_duration(result, "median_cycle_ms", _("Median cycle"), 1000 * usage->median_s);
+    lens_result_add_duration(result, "median_cycle_ms", _("Median cycle"), 1000 * choice->median_s);
     report_slow_cycles(result, choice);
     report_bound(result, choice);
 }

@@ -9,6 +9,8 @@ static const LensParam params[] = {
      N_("First cycle, by position from 0; negative counts from the end"), "N", "0"},
     {"to", 't', LENS_PARAM_INT, N_("Last cycle"),
      N_("Stop at this cycle's start, by position from 0; negative counts from the end"), "N", "-1"},
+    {"range", 'r', LENS_PARAM_SPAN, NULL,
+     N_("Only this time, in seconds, and the cycles that touch it"), "A:B"},
     {"cycles", 0, LENS_PARAM_FLAG, NULL, N_("One row per cycle, with what limits it")},
     {"fold", 0, LENS_PARAM_FLAG, N_("Fold cycles"),
      N_("Lay the cycles over one another, as a median with a band")},
@@ -57,6 +59,25 @@ static gboolean choose(const LensParams *given, LensUsageChoice *choice, GError 
     choice->shown = choice->samples;
     if (!lens_params_has(given, "to") || choice->first == choice->last)
         choice->shown.to = last->end_s;
+    return TRUE;
+}
+
+static gboolean narrow(const LensParams *given, LensUsageChoice *choice, GError **error) {
+    if (!lens_params_has(given, "range"))
+        return TRUE;
+    const LensCycleUsage *usage = choice->usage;
+    LensSpan range = lens_params_get_span(given, "range");
+    choice->shown =
+        (LensSpan){MAX(choice->shown.from, range.from), MIN(choice->shown.to, range.to)};
+    choice->samples = choice->shown;
+    if (!(choice->shown.from < choice->shown.to))
+        return lens_fail(error, LENS_ERROR_USAGE, _("--range holds none of the log's time"));
+    while (choice->first < choice->last &&
+           lens_cycle_usage_get(usage, choice->first)->end_s <= range.from)
+        choice->first++;
+    while (choice->last > choice->first &&
+           lens_cycle_usage_get(usage, choice->last)->start_s >= range.to)
+        choice->last--;
     return TRUE;
 }
 
@@ -177,8 +198,11 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     g_autoptr(GPtrArray) columns =
         usage ? lens_usage_columns_new(request->params, usage, error) : NULL;
     LensUsageChoice choice = {usage, .columns = columns};
-    if (!columns || !choose(request->params, &choice, error))
+    if (!columns || !choose(request->params, &choice, error) ||
+        !narrow(request->params, &choice, error))
         return FALSE;
+    choice.median_s =
+        usage->cycles->len > 0 ? lens_cycles_find_median_s(usage, choice.first, choice.last) : NAN;
     if (request->want & LENS_WANT_TABLE)
         add_tables(request, result, &choice);
     if (request->want & LENS_WANT_SUMMARY)

@@ -4,12 +4,13 @@
 #include "analysis/cycles.h"
 #include "figures/analysis.h"
 
-/* The part of a run that --from and --to choose. */
+/* The part of a run that --from, --to and --range choose. */
 typedef struct {
     const LensCycleUsage *usage;
     guint first, last;        /* cycles, both included; meaningless if there are none */
     LensSpan samples;         /* from the first's start to the last's start */
     LensSpan shown;           /* the same, but through the last cycle unless --to is given */
+    double median_s;          /* of these cycles, or NaN */
     const GPtrArray *columns; /* LensUsageColumn, beside CPU and GPU usage */
 } LensUsageChoice;
 
@@ -29,7 +30,7 @@ GPtrArray *lens_usage_columns_new(const LensParams *params, const LensCycleUsage
 #define LENS_USAGE_PHASES 101
 
 static inline double lens_usage_get_phase_s(const LensUsageChoice *choice, guint phase) {
-    double length_s = choice->usage->median_s > 0 ? choice->usage->median_s : 1;
+    double length_s = choice->median_s > 0 ? choice->median_s : 1;
     return length_s * phase / (LENS_USAGE_PHASES - 1);
 }
 

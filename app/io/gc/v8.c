@@ -2,8 +2,11 @@
  *
  *   [6341:0x148a0710]  212 ms: Scavenge 3.9 (4.0) -> 3.8 (5.0) MB, 10.30 / 0.00 ms  (...) cause;
  *
+ * or, with --trace-gc-nvp, "pause=10.3 mutator=28.3 gc=s ..." after the same opening.
+ *
  * The stamp is the pause's end, and each isolate has a clock of its own. */
 #include "io/gc/reader.h"
+#include "io/lines.h"
 
 /* A first collection this soon is the process's own first. */
 #define START_US 300000
@@ -51,6 +54,54 @@ static LensText find_cause(LensText rest) {
     return end ? lens_scan_between(rest.data, end) : rest;
 }
 
+typedef struct {
+    LensText kind, cause;
+    gint64 duration_us;
+    LensHeapChange heap;
+} Record;
+
+/* LENS_LINE_WHOLE if it is a collection's, and LENS_LINE_KNOWN if it is any other or is damaged. */
+static LensLineKind read_sentence(LensGcReader *reader, LensText rest, Record *record) {
+    LensText kind = {rest.data, 0};
+    for (; rest.length > 0 && !lens_scan_at_digit(rest); kind.length++)
+        lens_scan_advance(&rest, 1);
+    LensHeapChange *heap = &record->heap;
+    if (!take_sizes(&rest, &heap->before, &heap->capacity) || !lens_scan_take(&rest, " -> "))
+        return LENS_LINE_KNOWN;
+    if (!take_sizes(&rest, &heap->after, &heap->capacity) || !lens_scan_take(&rest, " MB, ") ||
+        (lens_scan_take(&rest, "pooled: ") && !lens_scan_past(&rest, "MB, ")) ||
+        !lens_scan_time(&rest, LENS_GC_MILLISECONDS, &record->duration_us) ||
+        !lens_scan_past(&rest, " ms"))
+        return lens_gc_reader_skip_damaged(reader);
+    record->kind = lens_text_strip(kind);
+    record->cause = find_cause(rest);
+    return LENS_LINE_WHOLE;
+}
+
+static float find_mib(LensText pairs, const char *key) {
+    gint64 bytes;
+    return lens_scan_past(&pairs, key) && lens_scan_count(&pairs, &bytes) &&
+                   lens_scan_starts(pairs, " ")
+               ? (float)bytes / (1 << 20)
+               : NAN;
+}
+
+/* The same for what follows "pause=". */
+static LensLineKind read_pairs(LensGcReader *reader, LensText rest, Record *record) {
+    LensText code;
+    if (!lens_scan_time(&rest, LENS_GC_MILLISECONDS, &record->duration_us) ||
+        !lens_scan_past(&rest, " gc=") || !lens_text_next_word(&rest, &code) || rest.length == 0)
+        return lens_gc_reader_skip_damaged(reader);
+    record->kind = lens_text_is(code, "s")    ? lens_text("Scavenge")
+                   : lens_text_is(code, "ms") ? lens_text("Mark-sweep")
+                   : lens_text_is(code, "mc") ? lens_text("Mark-Compact")
+                                              : code;
+    record->cause = lens_text("");
+    record->heap = (LensHeapChange){find_mib(rest, " total_size_before="),
+                                    find_mib(rest, " total_size_after="), NAN};
+    return LENS_LINE_WHOLE;
+}
+
 LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line) {
     LensText rest = line, name;
     LensGcStamp stamp = {LENS_GC_CLOCK_UPTIME};
@@ -60,20 +111,11 @@ LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line) {
             reader->v8_repeats = lens_scan_ends(line, "Last few GCs --->");
         return LENS_LINE_FOREIGN;
     }
-
-    LensText kind = {rest.data, 0};
-    for (; rest.length > 0 && !lens_scan_at_digit(rest); kind.length++)
-        lens_scan_advance(&rest, 1);
-    LensHeapSample heap = {stamp.us, .young = LENS_HEAP_UNKNOWN, .old = LENS_HEAP_UNKNOWN};
-    if (!take_sizes(&rest, &heap.all.before, &heap.all.capacity) || !lens_scan_take(&rest, " -> "))
-        return LENS_LINE_KNOWN;
-
-    gint64 duration_us;
-    if (!take_sizes(&rest, &heap.all.after, &heap.all.capacity) ||
-        !lens_scan_take(&rest, " MB, ") ||
-        (lens_scan_take(&rest, "pooled: ") && !lens_scan_past(&rest, "MB, ")) ||
-        !lens_scan_time(&rest, LENS_GC_MILLISECONDS, &duration_us) || !lens_scan_past(&rest, " ms"))
-        return lens_gc_reader_skip_damaged(reader);
+    Record record = {0};
+    LensLineKind kind = lens_scan_take(&rest, "pause=") ? read_pairs(reader, rest, &record)
+                                                        : read_sentence(reader, rest, &record);
+    if (kind != LENS_LINE_WHOLE)
+        return kind;
 
     LensText prefix = lens_scan_between(line.data, start);
     LensGcTrack *track =
@@ -85,10 +127,13 @@ LensLineKind lens_gc_read_v8(LensGcReader *reader, LensText line) {
     track->process->saw_start |= track->process->pauses->len == 0 && stamp.us < START_US;
     track->process->logs_collections = TRUE;
 
-    LensPause pause = {lens_gc_reader_stamp(reader, track, &stamp, prefix) - duration_us,
-                       duration_us, lens_gc_reader_name(reader, lens_text_strip(kind)),
-                       lens_gc_reader_name(reader, find_cause(rest))};
+    LensPause pause = {lens_gc_reader_stamp(reader, track, &stamp, prefix) - record.duration_us,
+                       record.duration_us, lens_gc_reader_name(reader, record.kind),
+                       lens_gc_reader_name(reader, record.cause)};
     g_array_append_val(track->process->pauses, pause);
-    g_array_append_val(track->process->heap, heap);
+    LensHeapSample heap = {stamp.us, .all = record.heap, .young = LENS_HEAP_UNKNOWN,
+                           .old = LENS_HEAP_UNKNOWN};
+    if (!isnan(heap.all.before + heap.all.after))
+        g_array_append_val(track->process->heap, heap);
     return lens_scan_ends(line, ";") ? LENS_LINE_WHOLE : LENS_LINE_KNOWN;
 }
