@@ -1,15 +1,18 @@
-"""Prints "N passed, N failed, N skipped" for the test cases of Meson's JUnit reports."""
+"""Prints "N passed, N failed, N skipped" for the test cases in Meson's testlog.json files."""
 
+import json
+import re
 import sys
-from xml.etree import ElementTree
 
 passed = failed = skipped = 0
-for report in sys.argv[1:]:
-    for case in ElementTree.parse(report).iter("testcase"):
-        if case.find("failure") is not None or case.find("error") is not None:
-            failed += 1
-        elif case.find("skipped") is not None:
-            skipped += 1
-        else:
-            passed += 1
+for path in sys.argv[1:]:
+    with open(path, encoding="utf-8") as log:
+        for program in map(json.loads, log):
+            cases = re.findall(r"^ok .*", program["stdout"], re.MULTILINE)
+            n_skipped = sum("# SKIP" in case for case in cases)
+            skipped += n_skipped
+            passed += len(cases) - n_skipped
+            # A GLib test program stops at its first failure.
+            failed += program["result"] not in ("OK", "SKIP")
+            passed += program["result"] == "OK" and not cases
 print(f"{passed} passed, {failed} failed" + (f", {skipped} skipped" if skipped else ""))
