@@ -80,7 +80,30 @@ static void test_unsorted(void) {
     g_assert_cmpstr(piped, ==, sorted);
 }
 
+static void test_decimal_commas(void) {
+    g_autofree char *points = dump_of("10 0.5 a S x,y\n14 1.5 a V 2.5\n7 3.0 P a\n", NULL);
+    g_autofree char *commas = dump_of("10 0,5 a S x,y\n14 1,5 a V 2,5\n7 3,0 P a\n", NULL);
+    g_assert_cmpstr(commas, ==, points);
+}
+
+static void test_rows_as_printed(void) {
+    test_write("rows.csv", "Event, Container, Variable, Value, Start, Value\n"
+                           "State, Container, Type, Start, End, Duration, Imbrication, Value\n"
+                           "Event, a, Mark, 0.5, tick\n"
+                           "State, a, Call, 0, 1, 1, 0, main\n"
+                           "State, a, Call, 1, 3, 2, 0, sort<int, less>(a, b)\n"
+                           "State, a, Call, 3, 6, 3, 0, a<b, further\n");
+    g_autoptr(TestRun) run = test_cli("dump", "-l", "1", "rows.csv");
+    g_assert_cmpstr(run->err, ==, "");
+    test_assert_contains(run->out, "Event, a, Mark, 0.5, tick\n");
+    g_autoptr(TestTable) table = test_cli_table("states", "rows.csv");
+    test_assert_state(table, "sort<int, less>(a, b)", 1, 2);
+    test_assert_state(table, "a<b", 1, 3);
+}
+
 static void test_containers(void) {
+    assert_dump_has("7 2 P a\n6 1 a P 0 again\n10 1 a S x\n", "created again before its end",
+                    "State, again, State, 1.0, 2.0, 1.0, 0.0, x\n");
     assert_dump_has("6 1 c P a child\n10 1 c S x\n7 2 P a\n10 3 c S late\n", "after that container",
                     "State, child, State, 1.0, 2.0, 1.0, 0.0, x\n");
     assert_dump_has("10 1 a S x\n10 5 a S late\n7 2 P a\n", "after that container",
@@ -204,6 +227,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/paje/spellings", test_spellings);
     g_test_add_func("/paje/own-header", test_own_header);
     g_test_add_func("/paje/unsorted", test_unsorted);
+    g_test_add_func("/paje/decimal-commas", test_decimal_commas);
+    g_test_add_func("/paje/rows-as-printed", test_rows_as_printed);
     g_test_add_func("/paje/containers", test_containers);
     g_test_add_func("/paje/links", test_links);
     g_test_add_func("/paje/damage", test_damage);

@@ -64,6 +64,8 @@ static gboolean read_header(LensRowLayout *layout, const LensText *fields, guint
     if (!columns[LENS_CELL_CONTAINER] || !columns[LENS_CELL_START] || !columns[LENS_CELL_VALUE])
         return FALSE;
     layout->kind_column = is_own ? 1 : kind_column;
+    if (kind == LENS_ROW_EVENT && !columns[LENS_CELL_TYPE])
+        return TRUE; /* pj_dump's own header for events is not what it prints */
     kind = is_own ? kind : LENS_ROW_STATE;
     if (kind == LENS_ROW_LINK && !columns[LENS_CELL_KEY])
         columns[LENS_CELL_KEY] = n_fields + 1; /* pj_dump prints it but does not name it */
@@ -101,8 +103,20 @@ static void read_details(const LensRowLayout *layout, const LensText *fields, gu
     row->has_details = row->details[LENS_FIELD_JOB].length > 0;
 }
 
-/* pj_dump quotes nothing, but a comma of its own has a space after it, and one in a name need not.
- * Returns how many fields the state's name spans. */
+/* The bracket that closes the one at `at`: NULL if none does, `at` if that is no bracket. */
+static const char *skip_brackets(const char *at, const char *end) {
+    gint64 depth = 0;
+    for (const char *next = at; next < end; next++) {
+        depth += (*next == '(' || *next == '<' || *next == '[') -
+                 (*next == ')' || *next == '>' || *next == ']');
+        if (depth <= 0)
+            return next;
+    }
+    return NULL;
+}
+
+/* pj_dump quotes nothing, but a comma of its own has a space after it, and is not within brackets
+ * as in "sort<int, less>". Returns how many fields the state's name spans. */
 static guint rejoin_name(LensText line, LensText *name) {
     const char *end = line.data + line.length, *start = line.data;
     for (guint i = 1; i < STATE_COLUMNS; i++) {
@@ -112,9 +126,15 @@ static guint rejoin_name(LensText line, LensText *name) {
         start += 2;
     }
     guint n_spanned = 1;
-    const char *at = start;
-    for (; at < end && (*at != ',' || (at + 1 < end && at[1] != ' ' && at[1] != ',')); at++)
+    const char *at = start, *closed = start;
+    for (; at < end; at++) {
+        if (closed && at >= closed)
+            closed = skip_brackets(at, end);
+        const gboolean is_inside = closed && at < closed;
+        if (*at == ',' && !is_inside && (at + 1 == end || at[1] == ' ' || at[1] == ','))
+            break;
         n_spanned += *at == ',';
+    }
     *name = lens_text_strip((LensText){start, at - start});
     return n_spanned;
 }
