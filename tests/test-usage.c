@@ -225,6 +225,31 @@ static void test_range(void) {
     test_assert_fails(test_cli("usage", "f.log", "-r", "60:-1"), 2, "none of the log");
 }
 
+static void test_partly_sampled(void) {
+    test_write("f.log", HEADER ROWS);
+    g_autoptr(TestRun) whole = test_cli("usage", "--cycles", "f.log", test_write("k.log", CYCLES));
+    g_assert_cmpstr(whole->err, ==, "");
+    test_write("k.log", CYCLES "2020-05-25 14:00:06,start,10\n2020-05-25 14:00:20,end,10\n");
+    g_autoptr(TestRun) run = test_cli("diagnose", "--format", "text", "f.log", "k.log");
+    test_assert_contains(run->err, "miss part or all of 1 of the 4 cycles");
+    test_assert_contains(run->out, "of 3 cycles");
+}
+
+static void test_further_kvsp_columns(void) {
+    test_write("k.log", "0,2020-05-25 14:00:00,start,7,120\n1,2020-05-25 14:00:01,end,7,121\n");
+    g_autoptr(TestTable) table =
+        test_cli_table("usage", "--cycles", test_write("f.log", HEADER ROWS), "k.log");
+    g_assert_cmpstr(test_cell(table, 0, "cycle"), ==, "7");
+    g_assert_cmpstr(test_cell(table, 0, "duration_s"), ==, "1.000");
+}
+
+static void test_mark_in_another_log(void) {
+    g_autofree char *gc = test_read(test_fixture("gc/g1.log"));
+    g_autofree char *mixed = g_strconcat("2020-05-25 14:00:00,start,1\n", gc, NULL);
+    g_autoptr(TestTable) table = test_cli_table("pauses", test_write("gc.log", mixed));
+    g_assert_cmpstr(test_cell(table, 0, "pause_count"), ==, "5");
+}
+
 static void test_figures(void) {
     test_write("f.log", HEADER ROWS);
     test_write("k.log", CYCLES);
@@ -255,6 +280,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage/cut-in-last-number", test_cut_in_last_number);
     g_test_add_func("/usage/folded-table-and-verdict", test_folded_table_and_verdict);
     g_test_add_func("/usage/range", test_range);
+    g_test_add_func("/usage/partly-sampled", test_partly_sampled);
+    g_test_add_func("/usage/further-kvsp-columns", test_further_kvsp_columns);
+    g_test_add_func("/usage/mark-in-another-log", test_mark_in_another_log);
     g_test_add_func("/usage/figures", test_figures);
     return g_test_run();
 }

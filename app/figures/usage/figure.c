@@ -63,9 +63,9 @@ static CycleMarks make_cycle_marks(const Drawing *drawing, LensTable *details) {
         slow_ends[marks.slow.n] = cycle->end_s;
         marks.slow.n += cycle->slow;
     }
-    marks.start_series = lens_figure_add_series(
-        drawing->figure,
-        &(LensSeriesSpec){_("Cycle start"), NULL, LENS_GLYPH_RULE, LENS_COLOR_GREY});
+    marks.start_series =
+        lens_figure_add_series(drawing->figure, &(LensSeriesSpec){_("Cycle start"), NULL,
+                                                                  LENS_GLYPH_RULE, LENS_COLOR_INK});
     if (marks.slow.n > 0)
         marks.slow_series = lens_figure_add_series(
             drawing->figure,
@@ -165,7 +165,8 @@ LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageCho
             add_curve(&drawing, panel, &(LensSeriesSpec){"CPU", .color = LENS_COLOR_BLUE},
                       usage->cpu, 1);
         if (usage->gpu)
-            add_curve(&drawing, panel, &(LensSeriesSpec){"GPU", .color = LENS_COLOR_ORANGE},
+            add_curve(&drawing, panel,
+                      &(LensSeriesSpec){"GPU", .color = LENS_COLOR_ORANGE, .dashed = TRUE},
                       usage->gpu, 1);
     }
     for (guint i = 0; i < columns->len; i++) {

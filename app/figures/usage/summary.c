@@ -15,17 +15,18 @@ static void report_bound(LensResult *result, const LensUsageChoice *choice) {
            "to see whether they take turns or both wait.")},
     };
     guint counts[G_N_ELEMENTS(verdicts)] = {0};
+    guint n_judged = 0;
     gsize best = 0;
     for (gsize v = 0; v < G_N_ELEMENTS(verdicts); v++) {
         for (guint i = choice->first; i <= choice->last; i++)
             counts[v] +=
                 g_strcmp0(lens_cycle_usage_get(choice->usage, i)->bound, verdicts[v].bound) == 0;
+        n_judged += counts[v];
         best = counts[v] > counts[best] ? v : best;
     }
     if (counts[best] > 0)
         lens_result_add_finding(result, "bound", lens_jump_set(lens_jump_new("usage"), "fold", ""),
-                                verdicts[best].format, counts[best],
-                                choice->last - choice->first + 1)
+                                verdicts[best].format, counts[best], n_judged)
             ->subject = g_strdup(verdicts[best].bound);
 }
 

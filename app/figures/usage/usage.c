@@ -171,6 +171,23 @@ LensTable *lens_usage_cycles_table_new(const LensUsageChoice *choice) {
     return table;
 }
 
+/* A cycle's figures come from the samples that it has, which may be few or none. */
+static void warn_of_unsampled(LensResult *result, const LensUsageChoice *choice) {
+    const LensCycleUsage *usage = choice->usage;
+    double from_s = usage->time_s[0], to_s = usage->time_s[usage->n - 1];
+    double slack_s = 2 * (to_s - from_s) / (double)MAX(usage->n - 1, 1);
+    guint n = 0;
+    for (guint i = choice->first; i <= choice->last && i < usage->cycles->len; i++) {
+        const LensCycle *cycle = lens_cycle_usage_get(usage, i);
+        n += cycle->start_s < from_s - slack_s || cycle->end_s > to_s + slack_s;
+    }
+    if (n > 0)
+        lens_problems_add(result->problems, 0,
+                          _("the samples run from %.3f s to %.3f s, so they miss part or all of %u "
+                            "of the %u cycles"),
+                          from_s, to_s, n, choice->last - choice->first + 1);
+}
+
 static void add_tables(const LensRequest *request, LensResult *result,
                        const LensUsageChoice *choice) {
     gboolean cycles_first = lens_params_has(request->params, "cycles");
@@ -180,6 +197,11 @@ static void add_tables(const LensRequest *request, LensResult *result,
         g_ptr_array_add(result->tables, phases_table_new(choice));
     if (all || !(cycles_first || folded))
         add_samples_table(result, choice);
+    if (!all && !cycles_first && !folded && !(request->want & LENS_WANT_FIGURE) &&
+        choice->usage->cycles->len > 0 && choice->samples.from == choice->samples.to)
+        lens_problems_add(result->problems, 0,
+                          _("the table stops where the last cycle starts, and that is also the "
+                            "first; add -r 0: for its samples"));
     if ((all || cycles_first) && choice->usage->cycles->len > 0)
         g_ptr_array_insert(result->tables, cycles_first ? 0 : -1,
                            lens_usage_cycles_table_new(choice));
@@ -203,6 +225,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         return FALSE;
     choice.median_s =
         usage->cycles->len > 0 ? lens_cycles_find_median_s(usage, choice.first, choice.last) : NAN;
+    warn_of_unsampled(result, &choice);
     if (request->want & LENS_WANT_TABLE)
         add_tables(request, result, &choice);
     if (request->want & LENS_WANT_SUMMARY)

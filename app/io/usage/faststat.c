@@ -151,7 +151,9 @@ static void read_values(const Reader *reader, Part *part, const LensText *fields
         LensText field = at < n_fields ? fields[at] : lens_text("");
         double value = NAN;
         if (lens_csv_parse_real(part->csv, field, &value)) {
-            if (field.length > (gsize)part->digits[c] + 1)
+            gboolean may_be_grouped =
+                value >= 1000 && value == trunc(value) && count_decimals(field) == 3;
+            if (!may_be_grouped)
                 part->digits[c] = MAX(part->digits[c], count_decimals(field));
         } else if (means_no_value(field)) {
             value = NAN;

@@ -6,6 +6,8 @@
 #include "io/usage/stamps.h"
 #include "model/cycles.h"
 
+#define SAMPLE_LINES 200
+
 typedef enum {
     ROW_EMPTY,
     ROW_FOREIGN,
@@ -13,14 +15,15 @@ typedef enum {
     ROW_MARK
 } RowKind;
 
-/* The three fields are told by their content, so their order does not matter. A row with no number
- * leaves `cycle` at -1. */
+/* The three fields are told by their content, so their order does not matter. Of several numbers,
+ * the first after the word is the cycle's. A row with no number leaves `cycle` at -1. */
 static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *stamps,
                          LensCycleMark *mark) {
     guint n_fields = 0;
     const LensText *fields = lens_csv_split(csv, text, &n_fields);
     gboolean has_word = FALSE;
     gboolean has_time = FALSE;
+    gboolean number_follows_word = FALSE;
     *mark = (LensCycleMark){.cycle = -1};
     for (guint i = 0; i < n_fields; i++) {
         gint64 number = 0;
@@ -29,7 +32,8 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
             mark->is_end = fields[i].length == strlen("end");
         } else if (!has_time && lens_stamps_read(stamps, fields[i], line, &mark->local_us)) {
             has_time = TRUE;
-        } else if (lens_csv_parse_fixed(csv, fields[i], 0, &number)) {
+        } else if (!number_follows_word && lens_csv_parse_fixed(csv, fields[i], 0, &number)) {
+            number_follows_word = has_word;
             mark->cycle = number;
         }
     }
@@ -44,8 +48,15 @@ static gboolean is_mark(LensCsv *csv, LensText line) {
     return parse_row(csv, line, 0, &(LensStamps){0}, &(LensCycleMark){0}) == ROW_MARK;
 }
 
+/* Another program's log may hold a line that looks like a mark, but few. */
 static LensMatch recognise(LensText head) {
-    return lens_csv_head_has(head, "start", is_mark) ? LENS_MATCH_LIKELY : LENS_MATCH_NO;
+    if (!lens_csv_head_has(head, "start", is_mark))
+        return LENS_MATCH_NO;
+    g_autoptr(LensCsv) csv = lens_csv_new(head);
+    guint n_lines = 0, n_marks = 0;
+    for (LensText line; n_lines < SAMPLE_LINES && lens_text_next_line(&head, &line); n_lines++)
+        n_marks += is_mark(csv, line);
+    return 4 * n_marks >= n_lines ? LENS_MATCH_LIKELY : LENS_MATCH_MAYBE;
 }
 
 /* Whether a last line with no line end has lost digits of its number, or all of it. */
