@@ -2,6 +2,8 @@
  *
  * Blocks pass through a ring of slots. Every thread does whatever is due: reading the next block,
  * which one does at a time, then scanning it; or applying the oldest, which one does at a time. */
+#include <pthread.h>
+
 #include "base/parallel.h"
 #include "io/csv.h"
 #include "io/format.h"
@@ -28,8 +30,9 @@ typedef struct {
     Slot *slots;
     guint n_slots;
 
-    GMutex mutex; /* guards what follows, and each slot's `is_scanned` */
-    GCond changed;
+    /* Guards what follows, and each slot's `is_scanned`. ThreadSanitizer misses GLib's locks. */
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
     guint64 n_read, n_applied;
     gboolean is_reading, is_applying, at_end, failed;
     gboolean line_too_long;
@@ -40,31 +43,31 @@ static void read_next(Pipeline *pipeline) {
     Slot *slot = &pipeline->slots[pipeline->n_read % pipeline->n_slots];
     gsize size = MIN(BLOCK_BYTES, FIRST_BLOCK_BYTES * (pipeline->n_read + 1));
     pipeline->is_reading = TRUE;
-    g_mutex_unlock(&pipeline->mutex);
+    pthread_mutex_unlock(&pipeline->mutex);
     gboolean has_block = lens_lines_next_block(&pipeline->lines, &slot->scan.block, size);
     slot->unterminated = pipeline->lines.unterminated;
 
-    g_mutex_lock(&pipeline->mutex);
+    pthread_mutex_lock(&pipeline->mutex);
     pipeline->is_reading = FALSE;
     pipeline->at_end = !has_block;
     pipeline->line_too_long = !has_block && slot->scan.block.length > LENS_MAX_LINE_BYTES;
     if (!has_block)
         return;
     pipeline->n_read++;
-    g_cond_signal(&pipeline->changed);
-    g_mutex_unlock(&pipeline->mutex);
+    pthread_cond_signal(&pipeline->changed);
+    pthread_mutex_unlock(&pipeline->mutex);
     lens_scan_run(&slot->scan, &slot->grammar);
-    g_mutex_lock(&pipeline->mutex);
+    pthread_mutex_lock(&pipeline->mutex);
     slot->is_scanned = TRUE;
 }
 
 static void apply_next(Pipeline *pipeline, Slot *slot) {
     pipeline->is_applying = TRUE;
-    g_mutex_unlock(&pipeline->mutex);
+    pthread_mutex_unlock(&pipeline->mutex);
     gboolean ok =
         lens_paje_reader_apply(pipeline->reader, &slot->scan, &slot->grammar, slot->unterminated);
     lens_paje_reader_update_grammar(pipeline->reader, &slot->grammar);
-    g_mutex_lock(&pipeline->mutex);
+    pthread_mutex_lock(&pipeline->mutex);
     pipeline->is_applying = FALSE;
     pipeline->failed = !ok;
     pipeline->n_applied++;
@@ -73,7 +76,7 @@ static void apply_next(Pipeline *pipeline, Slot *slot) {
 
 static void work(LensLoop *loop, guint index G_GNUC_UNUSED) {
     Pipeline *pipeline = (Pipeline *)loop;
-    g_mutex_lock(&pipeline->mutex);
+    pthread_mutex_lock(&pipeline->mutex);
     while (!pipeline->failed && !(pipeline->at_end && pipeline->n_applied == pipeline->n_read)) {
         Slot *oldest = &pipeline->slots[pipeline->n_applied % pipeline->n_slots];
         if (oldest->is_scanned && !pipeline->is_applying) {
@@ -82,12 +85,12 @@ static void work(LensLoop *loop, guint index G_GNUC_UNUSED) {
                    pipeline->n_read - pipeline->n_applied < pipeline->n_slots) {
             read_next(pipeline);
         } else {
-            g_cond_wait(&pipeline->changed, &pipeline->mutex);
+            pthread_cond_wait(&pipeline->changed, &pipeline->mutex);
             continue;
         }
-        g_cond_broadcast(&pipeline->changed);
+        pthread_cond_broadcast(&pipeline->changed);
     }
-    g_mutex_unlock(&pipeline->mutex);
+    pthread_mutex_unlock(&pipeline->mutex);
 }
 
 static gboolean read_paje(LensInput *input, GPtrArray *runs, GError **error) {
@@ -96,13 +99,13 @@ static gboolean read_paje(LensInput *input, GPtrArray *runs, GError **error) {
     Pipeline pipeline = {
         .loop = {work}, .lines = {.input = input}, .reader = reader, .n_slots = 2 * n_threads};
     pipeline.slots = g_new0(Slot, pipeline.n_slots);
-    g_mutex_init(&pipeline.mutex);
-    g_cond_init(&pipeline.changed);
+    pthread_mutex_init(&pipeline.mutex, NULL);
+    pthread_cond_init(&pipeline.changed, NULL);
 
     lens_parallel_for(&pipeline.loop, n_threads);
 
-    g_cond_clear(&pipeline.changed);
-    g_mutex_clear(&pipeline.mutex);
+    pthread_cond_destroy(&pipeline.changed);
+    pthread_mutex_destroy(&pipeline.mutex);
     for (guint i = 0; i < pipeline.n_slots; i++)
         lens_scan_clear(&pipeline.slots[i].scan);
     g_free(pipeline.slots);
