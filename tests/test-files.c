@@ -1,6 +1,7 @@
 /* What every command does with its inputs and its outputs. */
 
 #include "tests/support.h"
+#include "tests/support/paje.h"
 
 #define USAGE_LOG "time,cpu.idle\n2020-05-25 14:00:00,10\n2020-05-25 14:00:01,20\n"
 
@@ -151,6 +152,17 @@ static void test_folders_of_other_runs(void) {
                       0, "paje.trace.xz: not read: the raw trace beside it lacks");
 }
 
+static void test_paje_with_its_records(void) {
+    test_write_starpu_paje("pair/paje.trace",
+                           "10 1 w0 WS k\n20 1 w0 WS k 8 1 9 0 0 -1\n7 3 T t0\n");
+    test_write("pair/tasks.rec", "Name: k\nJobId: 9\nWorkerId: 0\nStartTime: 1\nEndTime: 3\n\n");
+    g_autoptr(TestRun) run = test_cli("states", "pair");
+    g_assert_cmpstr(run->err, ==, "");
+    g_autoptr(TestTable) table = test_table_parse(run->out);
+    g_assert_cmpuint(table->n_rows, ==, 1);
+    test_assert_state(table, "k", 1, 2);
+}
+
 static void test_several_files_at_once(void) {
     const char *samples = test_source_path("resources/samples");
     test_assert_fails(test_shell("xz -dc '%s/models-trace.xz' | head -c 40 | tee a > b; "
@@ -210,6 +222,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/odd-paths-and-names", test_odd_paths_and_names);
     g_test_add_func("/files/folders", test_folders);
     g_test_add_func("/files/folders-of-other-runs", test_folders_of_other_runs);
+    g_test_add_func("/files/paje-with-its-records", test_paje_with_its_records);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/failed-saves", test_failed_saves);
     g_test_add_func("/files/wrong-usage", test_wrong_usage);

@@ -44,6 +44,27 @@ static void test_versions(void) {
     }
 }
 
+static void test_rates(void) {
+    test_fxt_write_small_run((TestFxt){TEST_STARPU_1_4}, "raw");
+    g_autofree char *dump = test_cli_ok("dump", "-l", "1", "raw");
+    test_assert_contains(dump, "Variable, CPU0, GFlop/s, 1.0, 3.0, 2.0, 2.0\n");
+    test_assert_contains(dump, "Variable, scheduler, Total GFlop/s, 3.0, 4.0, 1.0, 0.0\n"
+                               "Variable, scheduler, Total GFlop/s, 4.0, 4.5, 0.5, 18.0\n");
+
+    TestFxt fxt = {TEST_STARPU_1_4};
+    test_fxt_open(&fxt, "raw");
+    test_fxt_start_worker(&fxt, 0, TRUE, 0);
+    for (gint64 step = 0; step < 4; step++) {
+        fxt.now_ns = (step + 1) * 1000000;
+        test_fxt(&fxt, step < 2 ? 0x5133 : 0x5134, 0, 1, 6000, step % 2, 0, 0);
+    }
+    test_fxt_stop_worker(&fxt, 0);
+    test_fxt_close(&fxt);
+    g_autofree char *copies = test_cli_ok("dump", "-l", "1", "raw");
+    test_assert_contains(copies, "MEMMANAGER0, Bandwidth Out (MB/s), 1.0, 2.0, 1.0, 3.0\n");
+    test_assert_contains(copies, "MEMMANAGER1, Bandwidth In (MB/s), 2.0, 3.0, 1.0, 6.0\n");
+}
+
 static void test_override(void) {
     test_fxt_write_small_run((TestFxt){TEST_STARPU_1_3}, "raw");
     g_autoptr(TestRun) wrong = test_cli("tasks", "--by=kind", "--starpu-version=1.4", "raw");
@@ -344,6 +365,7 @@ static void test_random_records(void) {
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/fxt/versions", test_versions);
+    g_test_add_func("/fxt/rates", test_rates);
     g_test_add_func("/fxt/override", test_override);
     g_test_add_func("/fxt/too-old", test_too_old);
     g_test_add_func("/fxt/late-evidence-in-a-pipe", test_late_evidence_in_a_pipe);

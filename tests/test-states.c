@@ -145,6 +145,8 @@ static void test_compat(void) {
                                            "1:2", "sub/b.csv", "a.csv");
     g_assert_cmpstr(shifted, ==,
                     "\"Value\", \"Events_a.csv\", \"Duration_a.csv\"\n\"Overhead\", 1, 1\n");
+    g_autofree char *listed = test_cli_ok("states", "--starpu-compat", "-n", "All,gemm", "a.csv");
+    g_assert_null(strstr(listed, "Overhead"));
     test_assert_fails(test_cli("states", "--starpu-compat", "-r", "-1:5", "a.csv"), 1, "is empty");
     test_assert_fails(test_cli("states", "--starpu-compat", "--by=rank", "a.csv"), 2, "only");
 

@@ -172,8 +172,12 @@ GArray *lens_batch_read(const GArray *files, LensLoad *load) {
             lens_repeats_presume(get_reading(&batch, first), count);
     }
     for (guint i = 0; i < n; i++) {
-        if (get_reading(&batch, i)->repeats || !get_reading(&batch, i)->format)
-            add_to_total(&batch, get_reading(&batch, i), -1);
+        const LensReading *reading = get_reading(&batch, i);
+        if (reading->repeats || !reading->format)
+            add_to_total(&batch, reading, -1);
+        /* Only their tasks tell whether a tasks.rec and a Paje file are of one run. */
+        else if (reading->format == &lens_format_tasks_rec && load->detail == LENS_DETAIL_STATES)
+            load->detail = LENS_DETAIL_USUAL;
     }
     batch.loop.run = read_alone;
     lens_parallel_for(&batch.loop, n);

@@ -31,7 +31,7 @@ def run_corpus(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     run_corpus(bench)
-    tasks = 1_000_000
+    tasks = 1_000_000 if bench.full else 200_000
     for work, ranks, words in [
         ("`states`", 1, ["states"]),
         ("`states`", 16, ["states"]),
@@ -40,6 +40,6 @@ def run(bench: Bench) -> None:
         ("`tasks --each`", 1, ["tasks", "--each"]),
         ("`messages` to PNG", 16, ["messages", "-o", "messages.png"]),
     ]:
-        name = "a million tasks, raw" + (f", {ranks} ranks" if ranks > 1 else "")
+        name = f"{tasks:,} tasks, raw" + (f", {ranks} ranks" if ranks > 1 else "")
         bench.scaling(work, name, tasks,
                       lambda n, ranks=ranks, words=words: [*words, cholesky(bench, n, ranks)])

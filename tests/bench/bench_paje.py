@@ -28,8 +28,9 @@ def run_corpus(bench: Bench) -> None:
     reading = bench.time_peer(["pj_dump", "-q", "-n", paje])
     ours = bench.command("`states`", "gpu-large", ["states", paje], "`pj_dump -q -n`", reading,
                          "25, aim 40, in a quarter of the memory")
-    bench.row("`states`", "gpu-large", ours, [paje], "`starpu_paje_state_stats`",
-              bench.time_peer(["starpu_paje_state_stats", paje]), "150")
+    if bench.full:
+        bench.row("`states`", "gpu-large", ours, [paje], "`starpu_paje_state_stats`",
+                  bench.time_peer(["starpu_paje_state_stats", paje]), "150")
     bench.command("`states`", "gpu-large, xz", ["states", packed], "`xz -t`",
                   bench.time_peer(["xz", "-t", packed]))
     bench.command("`states --by worker --histogram` to PDF", "gpu-large",
@@ -43,7 +44,7 @@ def run_corpus(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     run_corpus(bench)
-    for shape in ("few", "lanes", "links"):
+    for shape in ("few", "lanes", "links") if bench.full else ("few",):
         trace = generated(bench, shape, 1_000_000)
         bench.command("`states`", f"1 million states, {SHAPES[shape]}", ["states", trace],
                       "`pj_dump -q -n`", bench.time_peer(["pj_dump", "-q", "-n", trace]))

@@ -7,6 +7,13 @@
 #define BUFFER_BYTES (256 << 10)
 #define NUMBERS_BYTES 1024 /* the numbers of one row, a double's 309 digits among them */
 
+/* A time as it was printed, with its separator. */
+typedef struct {
+    LensTime time;
+    gsize length; /* 0 before the first */
+    char text[LENS_NUMBER_SIZE];
+} PrintedTime;
+
 typedef struct {
     const LensTrace *trace;
     LensTimeRange range;
@@ -19,6 +26,7 @@ typedef struct {
     gboolean exact;
     LensIdMap last_links; /* the (container, type) pairs that have had their link at the end */
     guint n_left_out;
+    PrintedTime last_end;
 } Writer;
 
 gboolean lens_dump_has_copy(const LensTrace *trace, guint32 state) {
@@ -100,8 +108,18 @@ static inline void put_time(Writer *writer, LensTime start, LensTime end) {
 
 static inline void start_row(Writer *writer, LensTime start, LensTime end) {
     put_prefix(writer);
-    put_time(writer, 0, start);
+    /* Most rows start where the one before ended. */
+    PrintedTime *last = &writer->last_end;
+    if (last->time == start && last->length > 0) {
+        memcpy(writer->at, last->text, sizeof last->text);
+        writer->at += last->length;
+    } else {
+        put_time(writer, 0, start);
+    }
+    const char *printed = writer->at;
     put_time(writer, 0, end);
+    *last = (PrintedTime){end, writer->at - printed};
+    memcpy(last->text, printed, sizeof last->text);
     put_time(writer, start, end);
 }
 

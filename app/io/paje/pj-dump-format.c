@@ -121,7 +121,7 @@ static gboolean add_state(Reader *reader, const LensDumpRow *row, guint32 contai
                         state);
     LensStateRow printed = {times[0], times[2], word};
     g_array_append_val(draft->trace->state_rows, printed);
-    if (row->has_details && draft->trace->is_starpu)
+    if (row->has_details && draft->trace->is_starpu && !draft->states_only)
         lens_starpu_add_details(draft->trace, lane, times[0], row->details);
     return TRUE;
 }
