@@ -126,7 +126,7 @@ static void test_small_run(void) {
 /* No GEMM runs on a GPU in this range, but earlier ones did. */
 static void test_range_knows_the_run(void) {
     g_autoptr(JsonObject) object =
-        test_cli_object("diagnose", test_sample("cholesky-lws"), "-r", "520:650");
+        test_cli_object("diagnose", test_sample("cholesky-lws"), "-r", "600:700");
     check_consistent(object);
     JsonObject *first = test_json_item(object, "findings", 0);
     g_assert_cmpstr(text_of(first, "kind"), ==, "placement");
@@ -177,7 +177,7 @@ static void test_foreign_trace(void) {
         "%EventDef PajePushState 3\n% Time date\n% Type string\n% Container string\n% Value "
         "string\n%EndEventDef\n"
         "%EventDef PajePopState 4\n% Time date\n% Type string\n% Container string\n%EndEventDef\n"
-        "0 P 0 Process\n1 S P State\n2 0 a P 0 rank0\n2 0 b P 0 rank1\n"
+        "0 P 0 Process\n1 S P State\n2 0 b P 0 rank1\n2 0 a P 0 rank0\n"
         "3 0 S a compute\n3 0 S b compute\n3 2 S b MPI_Wait\n4 8 S b\n4 10 S b\n4 10 S a\n");
     g_autoptr(JsonObject) object = test_cli_object("diagnose", "ranks.trace");
     g_assert_true(json_object_get_null_member(object, "makespan_ms"));
@@ -190,6 +190,9 @@ static void test_foreign_trace(void) {
     test_assert_contains(table, "No time is charged");
     g_free(test_cli_ok("diagnose", "ranks.trace", "-o", "ranks.png"));
     g_assert_cmpuint(test_png_inspect("ranks.png").n_colors, >, 3);
+    g_free(test_cli_ok("diagnose", "ranks.trace", "-o", "ranks.pdf"));
+    g_autofree char *page = test_pdf_text("ranks.pdf");
+    g_assert_true(g_regex_match_simple("rank0.*rank1", page, G_REGEX_DOTALL, 0));
 }
 
 static void test_other_inputs(void) {

@@ -1,4 +1,6 @@
 /* What surrounds the marks (ticks, legend, colours) and the files that figures become. */
+#include "figures/registry.h"
+#include "figures/view-params.h"
 #include "tests/support.h"
 #include "tests/support/scenes.h"
 #include "widgets/plot/ticks.h"
@@ -125,6 +127,26 @@ static void test_legend(void) {
     g_assert_true(found);
 }
 
+static void test_legend_heading(void) {
+    g_free(test_cli_ok("timeline", test_source_path("resources/samples/cholesky-lws"), "--panel",
+                       "breakdown", "-o", "parts.pdf"));
+    g_autofree char *text = test_pdf_text("parts.pdf");
+    test_assert_contains(text, "Breakdown:");
+}
+
+static void test_unknown_names(void) {
+    g_autoptr(LensFigure) figure = test_scene_new(TEST_SCENE_LINE, 10);
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_timeline);
+    g_autoptr(LensProblems) problems = lens_problems_new();
+    lens_params_set(params, "label", "Time=t", NULL);
+    lens_params_set(params, "color", "first=red", NULL);
+    lens_params_set(params, "hide", "first,frist", NULL);
+    lens_view_params_check_names(params, figure, problems);
+    g_assert_cmpuint(lens_problems_count(problems), ==, 1);
+    g_assert_cmpint(lens_problems_get(problems, 0)->count, ==, 1);
+    test_assert_contains(lens_problems_get(problems, 0)->message, "--hide names “frist”");
+}
+
 static void test_names_stay_text(void) {
     g_autoptr(LensFigure) figure = test_scene_new(TEST_SCENE_LINE, 10);
     g_autoptr(LensView) view = lens_view_new();
@@ -227,6 +249,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/plot-files/ticks", test_ticks);
     g_test_add_func("/plot-files/named-colors", test_named_colors);
     g_test_add_func("/plot-files/legend", test_legend);
+    g_test_add_func("/plot-files/legend-heading", test_legend_heading);
+    g_test_add_func("/plot-files/unknown-names", test_unknown_names);
     g_test_add_func("/plot-files/names-stay-text", test_names_stay_text);
     g_test_add_func("/plot-files/files-repeat-and-stay-small", test_files_repeat_and_stay_small);
     g_test_add_func("/plot-files/png-holds-the-pixels-drawn", test_png_holds_the_pixels_drawn);

@@ -130,6 +130,9 @@ static void test_odd_ranges(void) {
                            ALL_PANELS, "--size=400x300", "-o", "t.png"));
         g_assert_cmpint(test_png_inspect("t.png").width, ==, 400);
     }
+    g_autofree char *warning =
+        test_take_output(test_shell("\"$CLI\" timeline '%s' -r 1000:2000 2>&1", CHOLESKY));
+    test_assert_contains(warning, "the range is outside the trace");
 }
 
 static void test_threads_change_nothing(void) {

@@ -33,7 +33,7 @@ const char *lens_part_key(LensPart part) {
 
 void lens_breakdown_add_panel(LensFigure *figure, LensAxis *x, const LensTrace *trace,
                               LensTimeRange range, double weight) {
-    LensAxisSpec y = {_("Workers"), .ticks = LENS_TICKS_WHOLE,
+    LensAxisSpec y = {_("Breakdown"), _("workers"), .ticks = LENS_TICKS_WHOLE,
                       .extent = {0, MAX(trace->workers->len, 1)}};
     LensPanel *panel = lens_figure_add_panel(figure, x, lens_figure_add_axis(figure, &y), weight);
     LensTimeRange span;
@@ -48,6 +48,7 @@ void lens_breakdown_add_panel(LensFigure *figure, LensAxis *x, const LensTrace *
     const LensSeries *series[LENS_N_PARTS] = {0};
     for (LensPart part = 0; part < LENS_N_PARTS; part++) {
         LensSeriesSpec spec = lens_part_series_spec(part);
+        spec.heading = _("Breakdown:");
         if (shares->total_ms[part] > 0)
             series[part] = lens_figure_add_series(figure, &spec);
     }

@@ -64,9 +64,10 @@ static gboolean set_size(LensView *view, const char *size, GError **error) {
     }
     if (MIN(view->width, view->height) < (view->physical ? 0.5 : 48) ||
         MAX(view->width, view->height) > (view->physical ? MAX_INCHES : MAX_PIXELS))
-        return lens_fail(error, LENS_ERROR_USAGE,
-                         _("each side of --size must be from 48 to %d pixels, or from 0.5 to %d in"),
-                         MAX_PIXELS, MAX_INCHES);
+        return lens_fail(
+            error, LENS_ERROR_USAGE,
+            _("each side of --size must be from 48 to %d pixels, or from 0.5 to %d in"), MAX_PIXELS,
+            MAX_INCHES);
     return TRUE;
 }
 
@@ -104,6 +105,29 @@ static gboolean set_names(LensView *view, const LensParams *params, GError **err
                             GUINT_TO_POINTER(rgb));
     }
     return TRUE;
+}
+
+/* A name with commas may be a list, whose parts are checked on their own. */
+static void check_names(GHashTable *names, const char *option, const LensFigure *figure,
+                        LensProblems *problems) {
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(names), (GCompareFunc)strcmp);
+    for (const GList *key = keys; key; key = key->next) {
+        const char *name = key->data;
+        gboolean is_list = g_str_equal(option, "hide") && (strchr(name, ',') || !*name);
+        if (!is_list && !lens_figure_has_name(figure, name, g_str_equal(option, "label")))
+            lens_problems_add(problems, 0, _("--%s names “%s”, which is not in the figure"), option,
+                              name);
+    }
+}
+
+void lens_view_params_check_names(const LensParams *params, const LensFigure *figure,
+                                  LensProblems *problems) {
+    g_autoptr(LensView) view = lens_view_new();
+    if (!set_names(view, params, NULL))
+        return;
+    check_names(view->hidden, "hide", figure, problems);
+    check_names(view->labels, "label", figure, problems);
+    check_names(view->colors, "color", figure, problems);
 }
 
 LensView *lens_view_new_from_params(const LensParams *params, GError **error) {

@@ -134,12 +134,28 @@ LensSeries *lens_figure_add_series(LensFigure *figure, const LensSeriesSpec *spe
     series->spec = *spec;
     series->spec.name = lens_figure_keep_text(figure, spec->name ? spec->name : "");
     series->spec.note = lens_figure_keep_text(figure, spec->note);
+    series->spec.heading = lens_figure_keep_text(figure, spec->heading);
     series->figure = figure;
     g_ptr_array_add(figure->series, series);
     if (!spec->unlisted && *series->spec.name)
         g_ptr_array_add(figure->listed, series);
     figure->styled = FALSE;
     return series;
+}
+
+gboolean lens_figure_has_name(const LensFigure *figure, const char *name, gboolean any_label) {
+    for (guint i = 0; i < figure->series->len; i++)
+        if (g_str_equal(((const LensSeries *)figure->series->pdata[i])->spec.name, name))
+            return TRUE;
+    for (guint i = 0; any_label && i < figure->axes->len; i++) {
+        const LensAxis *axis = g_ptr_array_index(figure->axes, i);
+        if (g_strcmp0(axis->spec.label, name) == 0)
+            return TRUE;
+        for (guint row = 0; lens_axis_is_rows(axis) && row < axis->rows->len; row++)
+            if (g_strcmp0(g_array_index(axis->rows, LensRow, row).label, name) == 0)
+                return TRUE;
+    }
+    return FALSE;
 }
 
 void lens_figure_style(const LensFigure *figure) {

@@ -95,9 +95,13 @@ typedef struct {
     LensRgb rgb;
     const LensSeries *like; /* takes this series' colour and marker instead */
     gboolean dashed;
-    gboolean unlisted; /* has no legend entry */
-    gboolean pale;     /* recedes behind its like: a paler colour and smaller markers */
+    gboolean unlisted;   /* has no legend entry */
+    gboolean pale;       /* recedes behind its like: a paler colour and smaller markers */
+    const char *heading; /* starts a line of the legend with this text, if there is room */
 } LensSeriesSpec;
+
+/* Whether a series has this name; or, with `any_label`, a row or an axis. */
+gboolean lens_figure_has_name(const LensFigure *figure, const char *name, gboolean any_label);
 
 /* The legend lists series in this order, as many as fit. Layers may share one. */
 LensSeries *lens_figure_add_series(LensFigure *figure, const LensSeriesSpec *spec);

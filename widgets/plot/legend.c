@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-    const LensSeries *series; /* NULL for the count of the rest */
+    const LensSeries *series; /* NULL for a heading, a blank or the count of the rest */
     const char *label, *note;
     LensRect box;
 } Entry;
@@ -114,6 +114,32 @@ static guint choose_columns(LensLegend *legend, guint total, guint max_lines, do
     return 1;
 }
 
+/* Moves the first entry that has a heading, and those after it, behind that heading on a new line.
+ * Returns the columns to use, or 0 if that does not fit. */
+static guint insert_heading(LensLegend *legend, guint columns, guint max_lines, double room) {
+    guint first = 0;
+    while (first < legend->count && !legend->entries[first].series->spec.heading)
+        first++;
+    for (; first < legend->count && columns > 2; columns--) {
+        guint added = (columns - first % columns) % columns + 1;
+        if (legend->count + added > MIN(columns * max_lines, MAX_ENTRIES))
+            break;
+        LensLegend trial = *legend;
+        Entry *gap = &trial.entries[first];
+        memmove(gap + added, gap, (legend->count - first) * sizeof *gap);
+        memset(gap, 0, added * sizeof *gap);
+        gap[added - 1].label = gap[added].series->spec.heading;
+        gap[added - 1].box.width = fit_entry(legend, &gap[added - 1]).width;
+        trial.count += added;
+        double widths[MAX_ENTRIES];
+        if (measure_columns(&trial, trial.count, columns, 0, widths) <= room) {
+            *legend = trial;
+            return columns;
+        }
+    }
+    return 0;
+}
+
 static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect room) {
     double font_size = legend->frame->font_size, widths[MAX_ENTRIES];
     guint columns = choose_columns(legend, total, max_lines, room.width, room.width);
@@ -130,9 +156,13 @@ static void arrange(LensLegend *legend, guint total, guint max_lines, LensRect r
         legend->entries[cells - 1] =
             (Entry){NULL, legend->rest, .box.width = write_rest(legend, total - cells + 1)};
 
+    guint headed = cells == total ? insert_heading(legend, columns, max_lines, room.width) : 0;
+    columns = headed ? headed : columns;
+    cells = legend->count;
+
     /* The fewest columns for that many lines leave no ragged last line. */
     guint lines = (cells + columns - 1) / columns, even = (cells + lines - 1) / lines;
-    if (measure_columns(legend, cells, even, 0, widths) <= room.width)
+    if (!headed && measure_columns(legend, cells, even, 0, widths) <= room.width)
         columns = even;
     double left =
         room.x + fmax(room.width - measure_columns(legend, cells, columns, 0, widths), 0) / 2;

@@ -13,6 +13,14 @@ static guint32 find_main_type(const LensTrace *trace) {
     return best;
 }
 
+static int compare_lanes(gconstpointer a, gconstpointer b, gpointer data) {
+    const LensTrace *trace = data;
+    guint32 left = lens_trace_lane(trace, *(const guint32 *)a)->container;
+    guint32 right = lens_trace_lane(trace, *(const guint32 *)b)->container;
+    return lens_natural_compare(lens_trace_name(trace, lens_trace_container(trace, left)->name),
+                                lens_trace_name(trace, lens_trace_container(trace, right)->name));
+}
+
 GArray *lens_main_lanes_new(const LensTrace *trace) {
     GArray *lanes = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint i = 0; i < trace->workers->len; i++)
@@ -21,6 +29,8 @@ GArray *lens_main_lanes_new(const LensTrace *trace) {
     for (guint32 i = 0; type != LENS_NONE && i < trace->lanes->len; i++)
         if (lens_trace_lane(trace, i)->type == type)
             g_array_append_val(lanes, i);
+    if (type != LENS_NONE)
+        g_array_sort_with_data(lanes, compare_lanes, (gpointer)trace);
     return lanes;
 }
 

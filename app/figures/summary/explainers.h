@@ -16,11 +16,13 @@ void lens_explain_messages(LensExplanation *self);
 void lens_explain_stalls(LensExplanation *self);
 void lens_explain_overhead(LensExplanation *self);
 
-/* Workers had nothing to do: explain-idleness.c */
+/* Workers idled beside work: explain-idleness.c */
 void lens_explain_unexplained(LensExplanation *self);
 void lens_explain_backlog(LensExplanation *self);
 void lens_explain_ranks(LensExplanation *self);
 void lens_explain_kinds(LensExplanation *self);
+
+/* There was no work to give them: explain-supply.c */
 void lens_explain_pace(LensExplanation *self);
 void lens_explain_pauses(LensExplanation *self);
 void lens_explain_dependencies(LensExplanation *self);
