@@ -51,32 +51,54 @@ static gboolean is_under(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || folder[length - 1] == '/');
 }
 
-/* Whether `folder` holds all of `run`, and no part of a run from another file. */
-static gboolean is_folder_of(const char *folder, const LensRun *run, const GPtrArray *runs) {
+/* One file may hold several runs, or be listed twice. */
+static gboolean have_same_files(const LensRun *a, const LensRun *b) {
+    return a->sources->len == b->sources->len &&
+           g_str_equal(first_source(a)->path, first_source(b)->path);
+}
+
+/* Maps each folder above a source, without its final slash, to its one run, or to NULL. */
+static GHashTable *folder_owners_new(const GPtrArray *runs) {
+    GHashTable *owners = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < runs->len; i++) {
-        const LensRun *other = g_ptr_array_index(runs, i);
-        gboolean is_copy = other != run && other->sources->len == run->sources->len &&
-                           g_str_equal(first_source(other)->path, first_source(run)->path);
-        for (guint j = 0; j < other->sources->len && !is_copy; j++) {
-            const LensSource *source = g_ptr_array_index(other->sources, j);
-            if ((source->in_folder && is_under(source->path, folder)) != (other == run))
-                return FALSE;
+        LensRun *run = g_ptr_array_index(runs, i);
+        for (guint j = 0; j < run->sources->len; j++) {
+            const LensSource *source = g_ptr_array_index(run->sources, j);
+            for (const char *at = source->path; source->in_folder && (at = strchr(at, '/')); at++) {
+                char *folder = g_strndup(source->path, at - source->path);
+                gpointer owner = run;
+                g_hash_table_lookup_extended(owners, folder, NULL, &owner);
+                g_hash_table_insert(owners, folder,
+                                    owner && have_same_files(owner, run) ? run : NULL);
+            }
         }
     }
-    return TRUE;
+    return owners;
+}
+
+/* Whether `folder` holds all of `run`, and no part of a run from another file. */
+static gboolean is_folder_of(const char *folder, const LensRun *run, GHashTable *owners) {
+    for (guint i = 0; i < run->sources->len; i++) {
+        const LensSource *source = g_ptr_array_index(run->sources, i);
+        if (!source->in_folder || !is_under(source->path, folder))
+            return FALSE;
+    }
+    g_autofree char *key = g_strndup(folder, strlen(folder) - g_str_has_suffix(folder, "/"));
+    return g_hash_table_lookup(owners, key) != NULL;
 }
 
 static void name_runs(GPtrArray *runs, const char *const *paths) {
+    g_autoptr(GHashTable) owners = folder_owners_new(runs);
     for (guint i = 0; i < runs->len; i++) {
         LensRun *run = g_ptr_array_index(runs, i);
         if (!first_source(run)->in_folder)
             continue;
         for (const char *const *path = paths; *path && !run->folder; path++) {
-            if (is_under(first_source(run)->path, *path) && is_folder_of(*path, run, runs))
+            if (is_folder_of(*path, run, owners))
                 run->folder = g_strdup(*path);
         }
         g_autofree char *directory = g_path_get_dirname(first_source(run)->path);
-        if (!run->folder && is_folder_of(directory, run, runs))
+        if (!run->folder && is_folder_of(directory, run, owners))
             run->folder = g_steal_pointer(&directory);
     }
     lens_runs_rename(runs);
@@ -140,7 +162,8 @@ static void report_unread(const GArray *readings, const char *const *paths, GPtr
         if (!accounted[i])
             g_ptr_array_add(errors,
                             g_error_new(LENS_ERROR, LENS_ERROR_INPUT,
-                                        _("%s: this folder holds no readable trace, log or model"), path));
+                                        _("%s: this folder holds no readable trace, log or model"),
+                                        path));
     }
 }
 
