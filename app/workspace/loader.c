@@ -66,8 +66,9 @@ static GHashTable *folder_owners_new(const GPtrArray *runs) {
             const LensSource *source = g_ptr_array_index(run->sources, j);
             for (const char *at = source->path; source->in_folder && (at = strchr(at, '/')); at++) {
                 char *folder = g_strndup(source->path, at - source->path);
-                gpointer owner = run;
-                g_hash_table_lookup_extended(owners, folder, NULL, &owner);
+                const LensRun *owner = g_hash_table_contains(owners, folder)
+                                           ? g_hash_table_lookup(owners, folder)
+                                           : run;
                 g_hash_table_insert(owners, folder,
                                     owner && have_same_files(owner, run) ? run : NULL);
             }
