@@ -23,7 +23,8 @@ static int *paint(const GArray *pauses) {
     int *before = g_new0(int, RUN_US + 1);
     for (guint i = 0; i < pauses->len; i++) {
         const LensPause *pause = &g_array_index(pauses, LensPause, i);
-        for (gint64 t = MAX(pause->start_us, 0); t < MIN(pause->start_us + pause->duration_us, RUN_US); t++)
+        for (gint64 t = MAX(pause->start_us, 0);
+             t < MIN(pause->start_us + pause->duration_us, RUN_US); t++)
             before[t + 1] = 1;
     }
     for (int t = 0; t < RUN_US; t++)
@@ -70,10 +71,12 @@ static void test_against_brute_force(void) {
         for (guint i = 0; i < worst->len; i++) {
             LensWindow window = g_array_index(worst, LensWindow, i);
             g_assert_true(window.start_us >= run.start && window.start_us + size <= run.end);
-            g_assert_cmpint(window.stopped_us, ==, before[window.start_us + size] - before[window.start_us]);
+            g_assert_cmpint(window.stopped_us, ==,
+                            before[window.start_us + size] - before[window.start_us]);
             g_assert_cmpint(window.stopped_us, ==, slow_worst(before, run, size, worst, i));
             for (guint j = 0; j < i; j++)
-                g_assert_cmpint(ABS(g_array_index(worst, LensWindow, j).start_us - window.start_us), >=, size);
+                g_assert_cmpint(ABS(g_array_index(worst, LensWindow, j).start_us - window.start_us),
+                                >=, size);
         }
         if (worst->len < 10)
             g_assert_cmpint(slow_worst(before, run, size, worst, worst->len), ==, 0);
@@ -140,8 +143,8 @@ static void test_statistics(void) {
                                                 "kind", "--stream", "gc");
     g_assert_cmpstr(test_cell(kinds, 0, "kind"), ==, "Sweep termination");
     g_assert_cmpstr(test_cell(kinds, 0, "total_pause_ms"), ==, "0.400");
-    g_autoptr(TestTable) dart = test_cli_table("pauses", test_fixture("gc/dart-namesakes.log"),
-                                               "--stream", "main#2");
+    g_autoptr(TestTable) dart =
+        test_cli_table("pauses", test_fixture("gc/dart-namesakes.log"), "--stream", "main#2");
     g_assert_cmpstr(test_cell(dart, 0, "promotion_mib_per_s"), ==, "50.000");
 }
 
@@ -192,6 +195,15 @@ static void test_from_curve_to_cause(void) {
     g_assert_cmpfloat((strip.from + strip.to) / 2, ==, 540);
 }
 
+static void test_warnings_name_each_log(void) {
+    g_autofree char *log = test_read(test_fixture("gc/shenandoah-plain.log"));
+    g_autoptr(TestRun) run =
+        test_cli("pauses", test_write("one.log", log), test_write("two.log", log));
+    test_assert_contains(run->err, "one.log: Stalls are unknown");
+    test_assert_contains(run->err, "two.log: Stalls are unknown");
+    g_assert_null(strstr(run->err, "times)"));
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/gc/brute-force", test_against_brute_force);
@@ -201,5 +213,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/gc/statistics", test_statistics);
     g_test_add_func("/gc/figures", test_figures);
     g_test_add_func("/gc/from-curve-to-cause", test_from_curve_to_cause);
+    g_test_add_func("/gc/warnings-name-each-log", test_warnings_name_each_log);
     return g_test_run();
 }

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 
+#define MAX_TEXTS_OF_A_KIND 32
+
 struct LensProblems {
     pthread_mutex_t lock;
     GArray *list; /* LensProblem, by first line */
@@ -53,6 +55,32 @@ void lens_problems_add(LensProblems *problems, gint64 line, const char *format, 
         problem->line = line;
         g_array_sort(problems->list, compare_problems);
     }
+    pthread_mutex_unlock(&problems->lock);
+}
+
+void lens_problems_add_each(LensProblems *problems, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    pthread_mutex_lock(&problems->lock);
+    LensProblem *last = NULL;
+    guint n_texts = 0;
+    gboolean is_new = TRUE;
+    for (guint i = 0; i < problems->list->len && is_new; i++) {
+        LensProblem *problem = &g_array_index(problems->list, LensProblem, i);
+        if (problem->kind != format)
+            continue;
+        last = problem;
+        n_texts++;
+        is_new = !g_str_equal(problem->message, message);
+    }
+    if (is_new && n_texts >= MAX_TEXTS_OF_A_KIND)
+        last->count++;
+    else if (is_new)
+        g_array_append_vals(problems->list, &(LensProblem){format, g_steal_pointer(&message), 0, 1},
+                            1);
     pthread_mutex_unlock(&problems->lock);
 }
 

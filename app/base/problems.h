@@ -19,6 +19,10 @@ void lens_problems_free(LensProblems *problems);
 void lens_problems_add(LensProblems *problems, gint64 line, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* The same for warnings that each name their subject, such as a log: every distinct text is kept,
+ * once. Past a few dozen of one kind, the last of them counts the rest. */
+void lens_problems_add_each(LensProblems *problems, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 guint lens_problems_count(const LensProblems *problems);
 const LensProblem *lens_problems_get(const LensProblems *problems, guint index);
 

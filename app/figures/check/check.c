@@ -33,11 +33,12 @@ static gboolean judge(Check *check, const char *name, LensBound bound, double li
     limit = tidy(limit);
     gboolean passed = bound == LENS_BOUND_MAX ? value <= limit : value >= limit;
     if (isnan(value))
-        lens_problems_add(check->result->problems, 0,
-                          _("%s cannot be measured in this run, so its limit fails."), name);
+        lens_problems_add_each(check->result->problems,
+                               _("%s cannot be measured in this run, so its limit fails."), name);
     else if (isnan(limit))
-        lens_problems_add(check->result->problems, 0,
-                          _("%s cannot be measured in the baseline, so its limit fails."), name);
+        lens_problems_add_each(check->result->problems,
+                               _("%s cannot be measured in the baseline, so its limit fails."),
+                               name);
 
     lens_table_add_text(check->table, name);
     lens_table_add_real(check->table, value);
@@ -50,7 +51,8 @@ static gboolean judge(Check *check, const char *name, LensBound bound, double li
 }
 
 /* The median over the baseline's runs that have the metric. */
-static gboolean read_baseline(const Check *check, const char *name, double *median, GError **error) {
+static gboolean read_baseline(const Check *check, const char *name, double *median,
+                              GError **error) {
     g_autofree double *values = g_new(double, check->baselines->len);
     gsize n = 0;
     for (guint i = 0; i < check->baselines->len; i++) {
@@ -83,9 +85,9 @@ static gboolean apply_limit(Check *check, const char *text, LensBound bound, GEr
                judge_against(check, name, bound, limit, error);
     if (!equals || !lens_parse_real(lens_text_strip(lens_text(equals + 1)), &limit) ||
         !isfinite(limit))
-        return lens_fail(error, LENS_ERROR_USAGE,
-                         _("“%s” is not a limit; expected METRIC=NUMBER, or METRIC with --baseline"),
-                         text);
+        return lens_fail(
+            error, LENS_ERROR_USAGE,
+            _("“%s” is not a limit; expected METRIC=NUMBER, or METRIC with --baseline"), text);
     return judge(check, name, bound, limit, NAN, error);
 }
 
@@ -130,18 +132,17 @@ static LensTable *add_table(LensResult *result) {
 }
 
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
-    g_autoptr(GString) warnings = g_string_new(NULL);
     g_auto(Check) check = {
         result,
         add_table(result),
-        lens_meter_new(request, lens_request_get_run(request, 0), warnings),
+        lens_meter_new(request, lens_request_get_run(request, 0), result->problems),
         g_ptr_array_new_with_free_func((GDestroyNotify)lens_meter_free),
     };
     if (!read_tolerance(request, &check.tolerance, error))
         return FALSE;
     for (guint i = 0; request->companions && i < request->companions->len; i++)
         g_ptr_array_add(check.baselines,
-                        lens_meter_new(request, request->companions->pdata[i], warnings));
+                        lens_meter_new(request, request->companions->pdata[i], result->problems));
 
     for (LensBound bound = LENS_BOUND_MAX; bound <= LENS_BOUND_MIN; bound++) {
         const char *const *limits =
@@ -153,8 +154,6 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     }
     if (check.baselines->len > 0 && !check.used_baseline && !apply_usual_limits(&check, error))
         return FALSE;
-    if (warnings->len > 0)
-        lens_problems_add(result->problems, 0, "%s", warnings->str);
     return lens_table_count_rows(check.table) > 0 ||
            lens_fail(error, LENS_ERROR_USAGE,
                      _("there is nothing to check; give --max, --min or --baseline"));
@@ -181,7 +180,7 @@ const LensAnalysis lens_analysis_check = {
     .example = "g1.log --max max_pause_ms=500 --min bmu:1000=0.1",
     .needs = LENS_DATA_ANY,
     .params = params,
-    .companion = {"baseline", 0, NULL,
-                  N_("A run to compare with; of several, the median counts"), LENS_DATA_ANY},
+    .companion = {"baseline", 0, NULL, N_("A run to compare with; of several, the median counts"),
+                  LENS_DATA_ANY},
     .compute = compute,
 };

@@ -5,7 +5,7 @@
 struct LensMeter {
     const LensRequest *request;
     GPtrArray *runs;
-    GString *warnings;
+    LensProblems *warnings;
     GHashTable *results; /* an analysis's name, or a window's metric, to its LensResult */
 };
 
@@ -81,7 +81,7 @@ const LensMetric *lens_metric_find(const char *name, GError **error) {
     return NULL;
 }
 
-LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, GString *warnings) {
+LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, LensProblems *warnings) {
     LensMeter *meter = g_new(LensMeter, 1);
     *meter = (LensMeter){
         request, lens_runs_new(), warnings,
@@ -94,11 +94,6 @@ void lens_meter_free(LensMeter *meter) {
     g_ptr_array_unref(meter->runs);
     g_hash_table_unref(meter->results);
     g_free(meter);
-}
-
-static void warn(const LensMeter *meter, const char *text) {
-    if (!strstr(meter->warnings->str, text))
-        g_string_append_printf(meter->warnings, "%s%s", meter->warnings->len ? " " : "", text);
 }
 
 /* A run that the analysis cannot use gives an empty result. */
@@ -124,9 +119,10 @@ static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis,
     LensResult *result = lens_analysis_run(&request, &failure);
     if (result) {
         for (guint i = 0; i < lens_problems_count(result->problems); i++)
-            warn(meter, lens_problems_get(result->problems, i)->message);
+            lens_problems_add_each(meter->warnings, "%s",
+                                   lens_problems_get(result->problems, i)->message);
     } else if (g_error_matches(failure, LENS_ERROR, LENS_ERROR_INPUT)) {
-        warn(meter, failure->message);
+        lens_problems_add_each(meter->warnings, "%s", failure->message);
         result = lens_result_new();
     } else {
         g_propagate_error(error, g_steal_pointer(&failure));

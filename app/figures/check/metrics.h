@@ -26,7 +26,7 @@ typedef struct LensMeter LensMeter;
 
 /* The analyses get those of the request's parameters that they know. Their warnings are added to
  * `warnings`. */
-LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, GString *warnings);
+LensMeter *lens_meter_new(const LensRequest *request, LensRun *run, LensProblems *warnings);
 void lens_meter_free(LensMeter *meter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensMeter, lens_meter_free)
 

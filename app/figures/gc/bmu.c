@@ -62,10 +62,10 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
             lens_duration_dup(lens_stall_stats(choice->process->stalls, choice->stalls).total_ms);
         if (!lens_params_has(params, "stalls") &&
             (study->request->want & (LENS_WANT_TABLE | LENS_WANT_FIGURE)) == LENS_WANT_TABLE)
-            lens_problems_add(problems, 0,
-                              _("%s: The collector also stalled threads for %s, which these "
-                                "numbers leave out. Count that with --stalls."),
-                              choice->run->name, total);
+            lens_problems_add_each(problems,
+                                   _("%s: The collector also stalled threads for %s, which these "
+                                     "numbers leave out. Count that with --stalls."),
+                                   choice->run->name, total);
     }
     if (!lens_params_has(params, "worst"))
         return;
@@ -73,8 +73,8 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
     gint64 size_us = to_window_us(lens_params_get_real(params, "worst"));
     curves->worst = lens_stops_find_worst(stops, size_us, WORST_COUNT);
     if (choice->pauses.n > 0 && size_us > stops->run.end - stops->run.start)
-        lens_problems_add(problems, 0, _("%s: The run is shorter than the window."),
-                          choice->run->name);
+        lens_problems_add_each(problems, _("%s: The run is shorter than the window."),
+                               choice->run->name);
 }
 
 static gboolean names_streams(const Study *study) {

@@ -12,8 +12,11 @@ enum {
     AXIS_CLOCK,
 };
 
-const LensChoice lens_gc_axis_choices[] = {
-    {"auto", N_("Automatic")}, {"ms", N_("Milliseconds")}, {"s", N_("Seconds")}, {"clock", N_("Wall clock")}, {0}};
+const LensChoice lens_gc_axis_choices[] = {{"auto", N_("Automatic")},
+                                           {"ms", N_("Milliseconds")},
+                                           {"s", N_("Seconds")},
+                                           {"clock", N_("Wall clock")},
+                                           {0}};
 
 static gint64 to_us(double ms) {
     return (gint64)round(CLAMP(ms * 1e3, 0, FARTHEST_US));
@@ -171,25 +174,26 @@ static guint count_namesakes(const LensGcChoice *choice) {
     return count;
 }
 
-/* Warnings that share a format are counted as one, so each log's are its own only by name. */
 static void warn_of(const LensGcChoice *choice, gboolean is_alone, LensProblems *problems) {
     const char *name = choice->run->name, *why = lens_gc_explain_no_pauses(choice);
     if (why)
-        lens_problems_add(problems, 0, "%s: %s", name, why);
+        lens_problems_add_each(problems, "%s: %s", name, why);
     if (choice->process->runtime != LENS_RUNTIME_GO && (why = lens_gc_explain_no_stalls(choice)))
-        lens_problems_add(problems, 0, _("%s: Stalls are unknown. %s"), name, why);
+        lens_problems_add_each(problems, _("%s: Stalls are unknown. %s"), name, why);
     if (choice->logged_us.start > choice->run_us.start && choice->pauses.n > 0)
-        lens_problems_add(problems, 0,
-                          _("%s: The log's start is cut off, and its first %.3f ms are unknown. "
-                            "Open the earlier files with it, or start --range there."),
-                          name, (double)choice->logged_us.start / 1e3);
+        lens_problems_add_each(
+            problems,
+            _("%s: The log's start is cut off, and its first %.3f ms are unknown. "
+              "Open the earlier files with it, or start --range there."),
+            name, (double)choice->logged_us.start / 1e3);
     guint n_processes = is_alone ? count_namesakes(choice) : 1;
     if (n_processes > 1) {
         g_autofree char *streams = list_streams(choice->run->gc);
-        lens_problems_add(problems, 0,
-                          _("%s: The log holds %u processes with clocks of their own, and this is "
-                            "the stream “%s”. Choose with --stream among %s."),
-                          name, n_processes, choice->stream->name, streams);
+        lens_problems_add_each(
+            problems,
+            _("%s: The log holds %u processes with clocks of their own, and this is "
+              "the stream “%s”. Choose with --stream among %s."),
+            name, n_processes, choice->stream->name, streams);
     }
 }
 
@@ -206,8 +210,8 @@ void lens_gc_add_caveats(const LensRequest *request, const GArray *choices, Lens
     for (guint i = 0; i < request->runs->len; i++) {
         const LensRun *run = lens_request_get_run(request, i);
         if (!g_hash_table_contains(shown, run))
-            lens_problems_add(result->problems, 0, _("%s has no such stream, and is left out."),
-                              run->name);
+            lens_problems_add_each(result->problems, _("%s has no such stream, and is left out."),
+                                   run->name);
         for (guint j = 0; j < MIN(run->gc->streams->len, MAX_OFFERS); j++) {
             char *name = lens_gc_log_get_stream(run->gc, j)->name;
             if (g_hash_table_add(offered, name))
@@ -231,8 +235,9 @@ LensFinding *lens_gc_add_finding(LensResult *result, const GArray *choices,
                                  char *text) {
     g_autofree char *sentence = text;
     LensFinding *finding =
-        choices->len > 1 ? lens_result_add_finding(result, kind, jump, "%s: %s", choice->label, sentence)
-                         : lens_result_add_finding(result, kind, jump, "%s", sentence);
+        choices->len > 1
+            ? lens_result_add_finding(result, kind, jump, "%s: %s", choice->label, sentence)
+            : lens_result_add_finding(result, kind, jump, "%s", sentence);
     finding->subject = g_strdup(choice->label);
     return finding;
 }
