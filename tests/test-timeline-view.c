@@ -193,6 +193,22 @@ static void test_dimming_and_hiding(void) {
     g_assert_cmpuint(count_pixels(&tab, RED), ==, 0);
 }
 
+/* The GPUs have the first four rows, but the CPUs have the critical path and most GEMM time. */
+static void test_scrolls_to_evidence(void) {
+    g_auto(Tab) tab = tab_open(test_built_path("samples/cholesky-lws"));
+    g_assert_cmpfloat(frame_of(&tab)->y.spec->reveal.to, ==, 0);
+    const char *settings[][2] = {{"critical-path", ""}, {"highlight", "GEMM"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
+        tab_set(&tab, settings[i][0], settings[i][1]);
+        double row = frame_of(&tab)->y.spec->reveal.from;
+        g_assert_cmpfloat(row, >=, 4);
+        tab_set(&tab, "range", "0:9");
+        g_assert_cmpfloat(frame_of(&tab)->y.spec->reveal.from, ==, row);
+        tab_set(&tab, "range", NULL);
+        tab_set(&tab, settings[i][0], NULL);
+    }
+}
+
 static void test_tasks(void) {
     g_auto(Tab) tab = tab_open(test_built_path("samples/cholesky-dmdas"));
     tab_set(&tab, "lanes", "CUDA*");
@@ -311,6 +327,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline-view/folding", test_folding);
     g_test_add_func("/timeline-view/stepping", test_stepping);
     g_test_add_func("/timeline-view/dimming-and-hiding", test_dimming_and_hiding);
+    g_test_add_func("/timeline-view/scrolls-to-evidence", test_scrolls_to_evidence);
     g_test_add_func("/timeline-view/tasks", test_tasks);
     g_test_add_func("/timeline-view/outliers", test_stepping_through_outliers);
     g_test_add_func("/timeline-view/rare-state-shows", test_rare_state_shows);

@@ -4,6 +4,7 @@
 #include "analysis/area-bound.h"
 
 #include <glpk.h>
+#include <pthread.h>
 
 #include "analysis/task-set.h"
 
@@ -11,7 +12,7 @@
 #define TOLERANCE 1e-9
 
 /* GLPK keeps its state per thread only when it was built to. */
-G_LOCK_DEFINE_STATIC(glpk);
+static pthread_mutex_t glpk_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Gives each type to its cheapest kind. Returns the cost, which is a lower bound on the makespan
  * when the prices of all workers add up to 1. */
@@ -70,7 +71,7 @@ static gboolean read_prices(glp_prob *program, const LensWorkload *workload, dou
 static double improve(const LensWorkload *workload, double bound_ms, double *best_prices,
                       double *load_ms) {
     const double unit_ms = bound_ms;
-    G_LOCK(glpk);
+    pthread_mutex_lock(&glpk_lock);
     glp_term_out(GLP_OFF);
     glp_prob *program = program_new(workload);
     glp_smcp options;
@@ -95,7 +96,7 @@ static double improve(const LensWorkload *workload, double bound_ms, double *bes
     }
     glp_delete_prob(program);
     glp_free_env();
-    G_UNLOCK(glpk);
+    pthread_mutex_unlock(&glpk_lock);
     return bound_ms;
 }
 

@@ -212,9 +212,16 @@ const LensPyramid *lens_pyramid_get(const LensIntervals *intervals) {
         return NULL;
     /* The index is a cache, so filling it in does not change the intervals. */
     LensPyramid **pyramid = (LensPyramid **)&intervals->pyramid;
-    if (g_once_init_enter(pyramid))
-        g_once_init_leave(pyramid, pyramid_new(intervals));
-    return *pyramid;
+    LensPyramid *first = __atomic_load_n(pyramid, __ATOMIC_ACQUIRE);
+    if (first)
+        return first;
+    /* Two threads seldom want one lane at once, so the later one just drops what it built. */
+    LensPyramid *built = pyramid_new(intervals);
+    if (__atomic_compare_exchange_n(pyramid, &first, built, FALSE, __ATOMIC_ACQ_REL,
+                                    __ATOMIC_ACQUIRE))
+        return built;
+    lens_pyramid_free(built);
+    return first;
 }
 
 typedef struct {

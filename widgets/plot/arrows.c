@@ -5,7 +5,8 @@
 #define BLOCK_ARROWS 256
 #define MAX_EXAMINED 4096
 #define MAX_DRAWN 300
-#define MAX_INK_WIDTHS 14 /* the summed length of what is drawn, in panel widths */
+#define MAX_INK_WIDTHS 14   /* the summed length of what is drawn, in panel widths */
+#define SAMPLE_INK_WIDTHS 4 /* the same for a sample, which must not hide what is under it */
 #define HIT_UNITS 1.4
 
 typedef struct {
@@ -129,8 +130,8 @@ static GArray *sample(const Layer *layer, const LensFrame *frame, guint *level) 
             g_array_index(lines, Line, kept++) = line;
         }
         g_array_set_size(lines, kept);
-        if (kept <= MAX_DRAWN &&
-            ink <= MAX_INK_WIDTHS * fmax(frame->area.width, frame->area.height))
+        double widths = *level == 0 || layer->source->bold ? MAX_INK_WIDTHS : SAMPLE_INK_WIDTHS;
+        if (kept <= MAX_DRAWN && ink <= widths * fmax(frame->area.width, frame->area.height))
             return lines;
     }
 }

@@ -1,6 +1,8 @@
 /* What a figure is made of, for the rest of the plot engine. */
 #pragma once
 
+#include <pthread.h>
+
 #include "widgets/plot/render.h"
 
 struct LensSeries {
@@ -33,7 +35,7 @@ struct LensFigure {
     GStringChunk *strings;
     GPtrArray *notes, *blocks, *axes, *panels, *series;
     GPtrArray *listed; /* the series with a legend entry */
-    GMutex styling;
+    pthread_mutex_t styling;
     int styled;
 };
 

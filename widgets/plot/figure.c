@@ -30,7 +30,7 @@ LensFigure *lens_figure_new(const char *title) {
     figure->panels = g_ptr_array_new_with_free_func(panel_free);
     figure->series = g_ptr_array_new_with_free_func(g_free);
     figure->listed = g_ptr_array_new();
-    g_mutex_init(&figure->styling);
+    pthread_mutex_init(&figure->styling, NULL);
     return figure;
 }
 
@@ -44,7 +44,7 @@ void lens_figure_free(LensFigure *figure) {
     g_ptr_array_unref(figure->blocks);
     g_ptr_array_unref(figure->notes);
     g_string_chunk_free(figure->strings);
-    g_mutex_clear(&figure->styling);
+    pthread_mutex_destroy(&figure->styling);
     g_free(figure);
 }
 
@@ -162,11 +162,11 @@ void lens_figure_style(const LensFigure *figure) {
     if (g_atomic_int_get(&figure->styled))
         return;
     LensFigure *cache = (LensFigure *)figure;
-    g_mutex_lock(&cache->styling);
+    pthread_mutex_lock(&cache->styling);
     if (!g_atomic_int_get(&cache->styled))
         lens_palette_assign(cache->series);
     g_atomic_int_set(&cache->styled, TRUE);
-    g_mutex_unlock(&cache->styling);
+    pthread_mutex_unlock(&cache->styling);
 }
 
 const char *lens_figure_get_title(const LensFigure *figure) {

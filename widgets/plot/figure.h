@@ -96,6 +96,7 @@ typedef struct {
     const LensSeries *like; /* takes this series' colour and marker instead */
     gboolean dashed;
     gboolean unlisted;   /* has no legend entry */
+    gboolean slight;     /* has none on a screen, unless it is hidden */
     gboolean pale;       /* recedes behind its like: a paler colour and smaller markers */
     const char *heading; /* starts a line of the legend with this text, if there is room */
 } LensSeriesSpec;

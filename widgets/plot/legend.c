@@ -44,7 +44,7 @@ static guint collect(LensLegend *legend, const LensFigure *figure) {
     guint total = 0;
     for (guint i = 0; i < figure->listed->len; i++) {
         const LensSeries *series = g_ptr_array_index(figure->listed, i);
-        if (skips && lens_view_hides(view, series))
+        if (lens_view_hides(view, series) ? skips : view->scrolls && series->spec.slight)
             continue;
         if (total++ >= MAX_ENTRIES) {
             if (!skips)

@@ -114,10 +114,13 @@ static char *describe_link(const LensArrows *arrows, guint32 id) {
 }
 
 /* The last series takes all the types that are left. */
-static guint find_link_series(LensTimeline *timeline, Links *links, guint32 type) {
+static guint find_link_series(LensTimeline *timeline, Links *links, const LensLink *link) {
     static const LensColor colors[LENS_MAX_ARROW_SERIES] = {
         LENS_COLOR_INK,   LENS_COLOR_RED,    LENS_COLOR_BLUE, LENS_COLOR_PURPLE,
         LENS_COLOR_GREEN, LENS_COLOR_ORANGE, LENS_COLOR_SKY,  LENS_COLOR_GREY};
+    guint32 type = link->type;
+    /* Among workers, what is no message is a stolen task: a detail beside the tasks themselves. */
+    gboolean is_detail = timeline->workers_only && link->kind != LENS_LINK_MESSAGE;
     guint i = 0, last = LENS_MAX_ARROW_SERIES - 1;
     while (i < last && links->arrows.series[i] && links->types[i] != type)
         i++;
@@ -125,7 +128,7 @@ static guint find_link_series(LensTimeline *timeline, Links *links, guint32 type
         LensSeriesSpec spec = {.name = i < last ? lens_trace_name(timeline->trace, type)
                                                 : _("Other links"),
                                .glyph = LENS_GLYPH_LINE,
-                               .color = colors[i]};
+                               .color = is_detail ? LENS_COLOR_GREY : colors[i]};
         links->arrows.series[i] = lens_figure_add_series(timeline->figure, &spec);
         links->types[i] = type;
     }
@@ -154,13 +157,12 @@ void lens_timeline_add_links(LensTimeline *timeline) {
         if (from == LENS_NONE || to == LENS_NONE || (from == to && link->from != link->to) ||
             (main && lens_timeline_is_topology(trace, link)))
             continue;
-        g_array_index(arrows, LensArrow, n++) =
-            (LensArrow){(double)link->start / per_unit,
-                        (double)link->end / per_unit,
-                        from,
-                        to,
-                        find_link_series(timeline, links, link->type),
-                        i};
+        g_array_index(arrows, LensArrow, n++) = (LensArrow){(double)link->start / per_unit,
+                                                            (double)link->end / per_unit,
+                                                            from,
+                                                            to,
+                                                            find_link_series(timeline, links, link),
+                                                            i};
     }
     g_array_set_size(arrows, n);
     lens_panel_add_arrows(timeline->panel, &links->arrows);

@@ -206,28 +206,3 @@ void lens_timeline_add_steps(LensTimeline *timeline) {
     add_step(timeline, -1, "previous", _("Previous match"));
     add_step(timeline, 1, "next", _("Next match"));
 }
-
-static gboolean holds_selection(const LensTimeline *timeline, const LensIntervals *intervals) {
-    LensTimeRange selection = timeline->selection;
-    gsize i, last;
-    lens_intervals_find(intervals, (LensTimeRange){selection.start, selection.start}, &i, &last);
-    while (i < last &&
-           compare_times((LensTimeRange){intervals->start[i], intervals->end[i]}, selection) != 0)
-        i++;
-    return i < last;
-}
-
-LensSpan lens_timeline_find_focus(const LensTimeline *timeline) {
-    const GArray *tracks = timeline->bars->tracks;
-    LensSpan rows = {0, 0};
-    for (guint i = 0; i < tracks->len && lens_timeline_has_selection(timeline); i++) {
-        const LensTrack *track = &g_array_index(tracks, LensTrack, i);
-        if (holds_selection(timeline, track->intervals))
-            rows = (LensSpan){rows.to > 0 ? rows.from : track->row, track->row + 1};
-    }
-    if (rows.to > 0 || timeline->chosen_task == LENS_NONE)
-        return rows;
-    guint32 row = lens_timeline_find_task_row(
-        timeline, lens_trace_task(timeline->trace, timeline->chosen_task));
-    return row == LENS_NONE ? rows : (LensSpan){row, row + 1};
-}

@@ -7,6 +7,8 @@
 #define N_SPARE_STYLES 16
 /* A state is rare if no more than one in this many intervals is in it. */
 #define RARE_INTERVALS 1000
+/* What rounds to 0.0 %. */
+#define SLIGHT_SHARE 0.0005
 
 /* The states that share a name and a look. */
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
 } Look;
 
 char *lens_timeline_share_dup(double share) {
-    if (share > 0 && share < 0.0005)
+    if (share > 0 && share < SLIGHT_SHARE)
         return g_strdup("< 0.1 %");
     return g_strdup_printf(share > 0 && share < 0.0995 ? "%.1f %%" : "%.0f %%", 100 * share);
 }
@@ -101,6 +103,7 @@ static void add_series(LensTimeline *timeline, Look *look) {
     LensSeriesSpec spec = look->spec;
     spec.note = note;
     spec.unlisted = look->count == 0;
+    spec.slight = spec.color != LENS_COLOR_NAMED && !look->wanted && share < SLIGHT_SHARE;
     if (look->declared_rgb >= 0 && lens_params_has(timeline->params, "trace-colors")) {
         spec.color = LENS_COLOR_RGB;
         spec.rgb = (LensRgb)look->declared_rgb;

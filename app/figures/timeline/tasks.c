@@ -144,7 +144,6 @@ void lens_timeline_pick_tasks(LensTimeline *timeline, const GArray *tasks, gbool
         if (!intervals || task->worker != worker) {
             LensTrack like = g_array_index(timeline->bars->tracks, LensTrack, track);
             like.outlined = outlined;
-
             intervals = lens_timeline_add_own_track(timeline, like);
             worker = task->worker;
         }

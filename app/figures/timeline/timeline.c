@@ -67,8 +67,10 @@ static LensAxis *add_time_axis(const LensTimeline *timeline) {
     return lens_figure_add_axis(timeline->figure, &spec);
 }
 
-static LensAxis *add_row_axis(const LensTimeline *timeline) {
-    LensAxisSpec spec = {.scale = LENS_SCALE_ROWS, .reveal = lens_timeline_find_focus(timeline)};
+static LensAxis *add_row_axis(const LensTimeline *timeline, const LensTimelineBounds *bounds) {
+    const GArray *path = lens_params_has(timeline->params, "critical-path") ? bounds->path : NULL;
+    LensAxisSpec spec = {.scale = LENS_SCALE_ROWS,
+                         .reveal = lens_timeline_find_focus(timeline, path)};
     LensAxis *axis = lens_figure_add_axis(timeline->figure, &spec);
     for (guint i = 0; i < timeline->rows->len; i++) {
         const LensTimelineRow *row = &g_array_index(timeline->rows, LensTimelineRow, i);
@@ -102,8 +104,8 @@ static void draw(LensTimeline *timeline, const LensTimelineBounds *bounds) {
     /* A few lanes are drawn taller than many, and very many leave room for the panels. */
     guint n_rows = timeline->rows->len;
     double lane_rows = CLAMP(n_rows, MIN(2.0 * n_rows + 2, 14), 36);
-    timeline->panel =
-        lens_figure_add_panel(timeline->figure, timeline->x, add_row_axis(timeline), lane_rows);
+    timeline->panel = lens_figure_add_panel(timeline->figure, timeline->x,
+                                            add_row_axis(timeline, bounds), lane_rows);
 
     lens_timeline_add_styles(timeline);
     lens_timeline_pick_matches(timeline);

@@ -131,8 +131,11 @@ void lens_timeline_row_clear(LensTimelineRow *row);
 void lens_timeline_read_search(LensTimeline *timeline);
 void lens_timeline_pick_matches(LensTimeline *timeline);
 void lens_timeline_add_steps(LensTimeline *timeline);
-/* The rows that hold the selected interval, or else the chosen task; zeroed if there is none. */
-LensSpan lens_timeline_find_focus(const LensTimeline *timeline);
+
+/* focus.c: the rows that hold the selected interval; or else the chosen task, or the most of the
+ * critical `path` (which may be NULL), the tasks found or the highlighted states. Zeroed if none.
+ */
+LensSpan lens_timeline_find_focus(const LensTimeline *timeline, const GArray *path);
 
 /* styles.c: a series and a legend entry for each state. */
 void lens_timeline_add_styles(LensTimeline *timeline);
