@@ -83,6 +83,8 @@ static void add_table(Report *report, const LensTable *table) {
     gsize n_all = lens_table_count_rows(table), n_rows = MIN(n_all, TABLE_ROWS);
     guint totals =
         MIN(lens_table_find_column(table, "total"), lens_table_find_column(table, "total_ms"));
+    if (n_rows < n_all)
+        totals = MIN(totals, lens_table_find_column(table, "total_pause_ms"));
     g_autofree guint32 *rows =
         totals != LENS_NONE ? lens_table_order_new(table, totals, TRUE) : g_new(guint32, n_rows);
     for (guint32 i = 0; totals == LENS_NONE && i < n_rows; i++)
@@ -156,9 +158,13 @@ static void add_section(Report *report, const LensAnalysis *analysis, const GPtr
             ? g_strdup_printf("%s: %s", _(analysis->title), name_run(run))
             : g_strdup(_(analysis->title));
     lens_pages_add_heading(report->pages, heading);
+    /* Sentences lead a section. A few tiles would not hold its heading on the figure's page. */
+    gboolean figure_leads = !is_summary && result->findings->len == 0;
+    if (result->figure && figure_leads)
+        lens_pages_add_figure(report->pages, result->figure);
     add_facts(report, result);
     add_findings(report, result, !is_summary);
-    if (result->figure)
+    if (result->figure && !figure_leads)
         lens_pages_add_figure(report->pages, result->figure);
     if (!is_summary)
         add_first_table(report, result);

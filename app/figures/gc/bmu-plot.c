@@ -235,7 +235,7 @@ LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choice
     plot.rows = lens_figure_add_axis(figure, &(LensAxisSpec){.scale = LENS_SCALE_ROWS});
     plot.strip = lens_figure_add_panel(figure, lens_figure_add_axis(figure, &time_axis->spec),
                                        plot.rows, MIN(0.12 + 0.08 * n_rows, 0.9));
-    lens_figure_set_aspect(figure, n_rows > 3 ? 1.25 : 1.45);
+    lens_figure_set_aspect(figure, n_rows > 12 ? 0.8 : n_rows > 3 ? 1.25 : 1.45);
     add_notes(&plot);
 
     if (lens_params_has(request->params, "worst")) {

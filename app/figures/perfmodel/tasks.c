@@ -64,8 +64,8 @@ static void group_run(Grouping *grouping, const LensRun *run) {
             g_array_append_val(group->tasks, i);
     }
     if (!any)
-        lens_problems_add(grouping->problems, 0, _("no task of %s belongs to the chosen models"),
-                          run->name);
+        lens_problems_add_each(grouping->problems, _("no task of %s belongs to the chosen models"),
+                               run->name);
 }
 
 static int compare_starts(const guint32 *a, const guint32 *b, const LensTrace *trace) {
