@@ -219,6 +219,21 @@ static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize i
     }
 }
 
+/* Resolves the phrases from `first` up to the next line that has none, and so might change their
+ * meaning. Their lanes can then be fetched ahead. Returns that line's index. */
+static gsize resolve_ahead(LensPajeReader *reader, LensScan *scan, gsize first) {
+    LensDraft *draft = &reader->actions.draft;
+    const gint64 first_line = draft->line;
+    gsize i = first;
+    for (; i < scan->n_lines && scan->lines[i].phrase && !draft->error; i++, draft->line++) {
+        LensPhrase *phrase = &scan->phrases[scan->lines[i].phrase];
+        if (phrase->epoch != reader->actions.epoch)
+            resolve_phrase(reader, phrase, scan->lines[i].time);
+    }
+    draft->line = first_line;
+    return i;
+}
+
 gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
                                 gboolean unterminated) {
     LensPajeActions *actions = &reader->actions;
@@ -231,11 +246,14 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
 
     const gboolean is_wide = actions->draft.trace->lanes->len > CACHED_LANES;
     gboolean scan_holds = is_current(reader, grammar);
-    for (gsize i = 0; i < scan->n_lines && !actions->draft.error; i++) {
+    for (gsize i = 0, n_resolved = 0; i < scan->n_lines && !actions->draft.error; i++) {
         const LensScannedLine *line = &scan->lines[i];
         actions->draft.line++;
-        if (G_UNLIKELY(is_wide))
+        if (G_UNLIKELY(is_wide)) {
+            if (i >= n_resolved && scan_holds)
+                n_resolved = resolve_ahead(reader, scan, i);
             prefetch(reader, scan, i);
+        }
         if (G_LIKELY(line->phrase && scan_holds)) {
             LensPhrase *phrase = &scan->phrases[line->phrase];
             if (G_UNLIKELY(phrase->epoch != actions->epoch))
