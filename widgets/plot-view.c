@@ -1,6 +1,7 @@
 #include "widgets/plot-view.h"
 
 #include "widgets/hover-card.h"
+#include "widgets/sweep.h"
 
 #define DRAG_THRESHOLD_PX 4
 #define BOX_THRESHOLD_PX 24 /* a hand that drags sideways wanders by less */
@@ -23,6 +24,7 @@ struct _LensPlotView {
     guint rows_idle;
     LensSpan revealed; /* the rows that the last figure asked to have in sight */
     LensHoverCard card;
+    LensSweep sweep;
 
     Drag drag;
     guint drag_frame; /* or LENS_NONE */
@@ -56,6 +58,17 @@ static gboolean has_rows(const LensFrame *frame) {
     return frame->y.spec->scale == LENS_SCALE_ROWS;
 }
 
+/* The frame that gestures act on: over bars, that of the time range which they total. */
+static const LensFrame *get_target(LensPlotView *self, guint index) {
+    const LensFrame *frame = get_frame(self, index);
+    gboolean has_bars =
+        frame && has_rows(frame) && (!frame->x.spec->range_name || frame->x.spec->from_zero);
+    gboolean dark = lens_canvas_get_theme(LENS_CANVAS(self)) == lens_theme_get(TRUE);
+    const LensFrame *swept =
+        has_bars ? lens_sweep_get_frame(&self->sweep, GTK_WIDGET(self), dark) : NULL;
+    return swept ? swept : frame;
+}
+
 static gboolean zooms_y(const LensFrame *frame) {
     return frame->y.spec->range_name && !has_rows(frame) &&
            (frame->x.spec->scale == LENS_SCALE_LOG || !frame->x.spec->range_name);
@@ -79,6 +92,11 @@ static void emit_zoomed(LensPlotView *self, const LensJump *jump, gboolean gradu
 
 void lens_plot_view_set_selectable(LensPlotView *self, gboolean selectable) {
     self->selectable = selectable;
+}
+
+void lens_plot_view_set_overview(LensPlotView *self, const LensFigure *overview, LensSpan shown) {
+    lens_sweep_reset(&self->sweep);
+    self->sweep = (LensSweep){overview, shown};
 }
 
 GtkAdjustment *lens_plot_view_get_rows(LensPlotView *self) {
@@ -148,6 +166,7 @@ static gboolean measure_rows(LensPlotView *self) {
 
 static void changed(LensCanvas *canvas) {
     LensPlotView *self = LENS_PLOT_VIEW(canvas);
+    lens_sweep_reset(&self->sweep);
     if (self->drag == DRAG_NONE)
         lens_hover_card_hide(&self->card, GTK_WIDGET(self));
     if (!self->rows_idle && gtk_widget_get_mapped(GTK_WIDGET(self)))
@@ -165,37 +184,43 @@ static gboolean drags_x(LensPlotView *self, const LensFrame *frame) {
     return frame->x.spec->range_name && fabs(self->x - self->start_x) >= DRAG_THRESHOLD_PX;
 }
 
-static void draw_band(LensPlotView *self, const LensFrame *dragged, cairo_t *cr) {
-    gboolean is_box = drags_y(self, dragged);
-    const LensFrame *frame;
-    for (guint i = 0; (frame = get_frame(self, i)); i++) {
-        if (is_box ? frame != dragged : frame->x.axis != dragged->x.axis)
-            continue;
-        LensRect area = frame->area, band = area;
-        if (drags_x(self, dragged) || !is_box) {
-            band.x = CLAMP(self->start_x, area.x, area.x + area.width);
-            band.width = CLAMP(self->x, area.x, area.x + area.width) - band.x;
-        }
-        if (is_box) {
-            band.y = self->start_y;
-            band.height = CLAMP(self->y, area.y, area.y + area.height) - band.y;
-        }
-        LensRgb color = self->drag == DRAG_SELECT ? frame->theme->ink : frame->theme->accent;
-        cairo_rectangle(cr, floor(band.x) + 0.5, floor(band.y) + 0.5, round(band.width),
-                        round(band.height));
-        lens_cairo_set_rgba(cr, color, 0.2);
-        cairo_fill_preserve(cr);
-        lens_cairo_set_rgb(cr, color);
-        cairo_set_line_width(cr, 1);
-        cairo_stroke(cr);
+static void draw_band(LensPlotView *self, const LensFrame *frame, gboolean is_box, cairo_t *cr) {
+    LensRect area = frame->area, band = area;
+    if (drags_x(self, frame) || !is_box) {
+        band.x = CLAMP(self->start_x, area.x, area.x + area.width);
+        band.width = CLAMP(self->x, area.x, area.x + area.width) - band.x;
     }
+    if (is_box) {
+        band.y = self->start_y;
+        band.height = CLAMP(self->y, area.y, area.y + area.height) - band.y;
+    }
+    LensRgb color = self->drag == DRAG_SELECT ? frame->theme->ink : frame->theme->accent;
+    cairo_rectangle(cr, floor(band.x) + 0.5, floor(band.y) + 0.5, round(band.width),
+                    round(band.height));
+    lens_cairo_set_rgba(cr, color, 0.2);
+    cairo_fill_preserve(cr);
+    lens_cairo_set_rgb(cr, color);
+    cairo_set_line_width(cr, 1);
+    cairo_stroke(cr);
+}
+
+static void draw_drag(LensPlotView *self, const LensFrame *dragged, cairo_t *cr) {
+    gboolean is_box = drags_y(self, dragged);
+    if (dragged != get_frame(self, self->drag_frame))
+        lens_sweep_draw(&self->sweep, GTK_WIDGET(self), cr);
+    draw_band(self, dragged, is_box, cr);
+    const LensFrame *frame;
+    for (guint i = 0; !is_box && (frame = get_frame(self, i)); i++)
+        if (frame != dragged && frame->x.axis == dragged->x.axis)
+            draw_band(self, frame, FALSE, cr);
 }
 
 static void draw_over(LensCanvas *canvas, cairo_t *cr) {
     LensPlotView *self = LENS_PLOT_VIEW(canvas);
-    const LensFrame *frame = get_frame(self, self->drag_frame);
-    if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT))
-        draw_band(self, frame, cr);
+    gboolean has_band = self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT;
+    const LensFrame *frame = has_band ? get_target(self, self->drag_frame) : NULL;
+    if (frame)
+        draw_drag(self, frame, cr);
     lens_hover_card_draw(&self->card, lens_canvas_get_theme(canvas), cr);
 }
 
@@ -313,7 +338,7 @@ static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
 }
 
 static void drag_to(LensPlotView *self, double x, double y, guint modifiers) {
-    const LensFrame *frame = get_frame(self, self->drag_frame);
+    const LensFrame *frame = get_target(self, self->drag_frame);
     double dx = x - self->x, dy = y - self->y;
     self->x = x;
     self->y = y;
@@ -347,7 +372,7 @@ static gboolean button_release(GtkWidget *widget, GdkEventButton *event) {
     if (self->drag == DRAG_NONE)
         return GDK_EVENT_PROPAGATE;
     drag_to(self, event->x, event->y, event->state);
-    const LensFrame *frame = get_frame(self, self->drag_frame);
+    const LensFrame *frame = get_target(self, self->drag_frame);
     if (self->drag == DRAG_PRESSED)
         click(self);
     else if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT))
@@ -363,7 +388,8 @@ static gboolean leave(GtkWidget *widget, G_GNUC_UNUSED GdkEventCrossing *event) 
 
 static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
-    const LensFrame *frame = get_frame(self, find_frame_at_height(self, event->y));
+    guint index = find_frame_at_height(self, event->y);
+    const LensFrame *frame = get_frame(self, index);
     if (!frame)
         return GDK_EVENT_PROPAGATE;
     double across, turns;
@@ -374,6 +400,7 @@ static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
         /* Past the last row, the page around the figure may scroll. */
         return gtk_adjustment_get_value(self->rows) != before;
     }
+    frame = get_target(self, index);
     if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns)) {
         pan(self, frame, -(across + turns) * WHEEL_PAN * frame->area.width, 0);
     } else if (turns != 0) {
@@ -429,6 +456,7 @@ static void map(GtkWidget *widget) {
 }
 
 static void finalize(GObject *object) {
+    lens_sweep_reset(&LENS_PLOT_VIEW(object)->sweep);
     g_object_unref(LENS_PLOT_VIEW(object)->rows);
     G_OBJECT_CLASS(lens_plot_view_parent_class)->finalize(object);
 }

@@ -19,3 +19,6 @@ const LensMapping *lens_plot_view_find_axis(LensPlotView *self, const char *rang
 
 /* Adds to `jump` a reset of every axis that can zoom. */
 void lens_plot_view_add_resets(LensPlotView *self, LensJump *jump);
+
+/* Gives bars the time axis of widgets/sweep.h. Borrows `overview`, which may be NULL. */
+void lens_plot_view_set_overview(LensPlotView *self, const LensFigure *overview, LensSpan shown);

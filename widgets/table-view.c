@@ -195,6 +195,12 @@ static void on_header_clicked(LensTableView *self, GtkTreeViewColumn *clicked) {
     start_sorting(self);
 }
 
+const LensColumn *lens_table_view_get_sort(LensTableView *self, gboolean *descending) {
+    *descending = self->descending;
+    return self->sort_column == LENS_NONE ? NULL
+                                          : lens_table_get_column(self->table, self->sort_column);
+}
+
 /* Columns */
 
 static void add_column(LensTableView *self, guint index, const LensColumn *spec) {

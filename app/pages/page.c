@@ -15,8 +15,10 @@
 #define STRIP_PX 30
 #define SMALLEST_FIGURE_PX 140
 #define SUMMARY_FIGURE_PX 520
+#define TALLEST_SUMMARY_FIGURE_PX 1000
+#define SCREEN_ROOM 1.25 /* rows are that much taller on a screen than in a file */
 #define SUMMARY_TABLES_PX 240
-#define FINDINGS_SHARE 0.34
+#define FINDINGS_SHARE 0.4
 #define DETAILS_SHARE 0.24
 #define SHORT_WINDOW_PX 680 /* it has no room for the facts */
 
@@ -99,14 +101,29 @@ static void update_strip(LensPage *self) {
     if (overview != self->overview) {
         lens_canvas_show(LENS_CANVAS(self->strip), overview ? overview->figure : NULL,
                          lens_view_new());
+        lens_plot_view_set_overview(get_plot(self), NULL, LENS_SPAN_ALL);
         g_clear_pointer(&self->overview, lens_release_result);
         self->overview = overview ? lens_result_ref(overview) : NULL;
     }
-    if (overview) {
-        LensSpan span = get_shown_range(self).span;
-        double scale = lens_tab_get_time_scale(self->tab);
-        lens_overview_strip_set_shown(self->strip, (LensSpan){span.from / scale, span.to / scale});
-    }
+    LensSpan span = overview ? get_shown_range(self).span : LENS_SPAN_ALL;
+    double scale = overview ? lens_tab_get_time_scale(self->tab) : 1;
+    span = (LensSpan){span.from / scale, span.to / scale};
+    lens_overview_strip_set_shown(self->strip, span);
+    lens_plot_view_set_overview(get_plot(self), overview ? overview->figure : NULL, span);
+}
+
+static gboolean is_summary(LensPage *self) {
+    return lens_tab_get_analysis(self->tab) == &lens_analysis_diagnose;
+}
+
+/* The Summary scrolls as a whole, so its figure grows rather than scroll its rows too. */
+static void fit_summary_figure(LensPage *self, const LensFigure *figure) {
+    g_autoptr(LensView) view = lens_view_new();
+    double width, height, pixels_per_unit;
+    lens_figure_measure(figure, view, &width, &height, &pixels_per_unit);
+    gtk_widget_set_size_request(
+        GTK_WIDGET(self->pane), -1,
+        (int)CLAMP(SCREEN_ROOM * height, SUMMARY_FIGURE_PX, TALLEST_SUMMARY_FIGURE_PX));
 }
 
 static void update_details(LensPage *self) {
@@ -114,6 +131,8 @@ static void update_details(LensPage *self) {
     if (result != self->shown || !result) {
         g_clear_pointer(&self->shown, lens_release_result);
         self->shown = result ? lens_result_ref(result) : NULL;
+        if (result && result->figure && is_summary(self))
+            fit_summary_figure(self, result->figure);
         lens_tables_show(self->tables, result);
         gtk_widget_set_visible(self->findings_frame,
                                result && lens_findings_show(self->findings, result));
@@ -246,8 +265,7 @@ static void build(LensPage *self) {
     connect_canvas(self, LENS_CANVAS(self->strip));
     connect_canvas(self, LENS_CANVAS(get_plot(self)));
 
-    gboolean is_summary = lens_tab_get_analysis(self->tab) == &lens_analysis_diagnose;
-    GtkWidget *body = is_summary ? summary_body_new(self) : body_new(self);
+    GtkWidget *body = is_summary(self) ? summary_body_new(self) : body_new(self);
     self->content = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
     gtk_container_add(GTK_CONTAINER(self->content), GTK_WIDGET(self->toolbar));
     gtk_container_add(GTK_CONTAINER(self->content), GTK_WIDGET(self->strip));
@@ -279,8 +297,9 @@ LensSpan lens_page_get_range(LensPage *self) {
     return get_shown_range(self).span;
 }
 
-const char *lens_page_get_table(LensPage *self) {
-    return has_content(self) ? lens_tables_get_chosen(self->tables) : NULL;
+void lens_page_describe_table(LensPage *self, LensParams *params) {
+    if (has_content(self))
+        lens_tables_describe(self->tables, params);
 }
 
 void lens_page_step(LensPage *self, LensStep step) {

@@ -20,8 +20,8 @@ void lens_page_set_active(LensPage *self, gboolean active);
 /* As in win.range; NaN if it has none. */
 LensSpan lens_page_get_range(LensPage *self);
 
-/* As lens_tables_get_chosen. */
-const char *lens_page_get_table(LensPage *self);
+/* As lens_tables_describe. */
+void lens_page_describe_table(LensPage *self, LensParams *params);
 
 void lens_page_step(LensPage *self, LensStep step);
 void lens_page_show_all(LensPage *self);

@@ -53,9 +53,17 @@ void lens_tables_show(LensTables *self, const LensResult *result) {
     gtk_widget_set_visible(GTK_WIDGET(self), gtk_notebook_get_n_pages(notebook) > 0);
 }
 
-const char *lens_tables_get_chosen(LensTables *self) {
-    int index = gtk_notebook_get_current_page(GTK_NOTEBOOK(self));
-    return index > 0 ? get_name(GTK_NOTEBOOK(self), index) : NULL;
+void lens_tables_describe(LensTables *self, LensParams *params) {
+    GtkNotebook *notebook = GTK_NOTEBOOK(self);
+    int index = gtk_notebook_get_current_page(notebook);
+    if (index < 0)
+        return;
+    gboolean descending;
+    const LensColumn *column = lens_table_view_get_sort(
+        LENS_TABLE_VIEW(gtk_notebook_get_nth_page(notebook, index)), &descending);
+    g_autofree char *sort = column ? g_strconcat(descending ? "-" : "", column->name, NULL) : NULL;
+    lens_params_set(params, "table", index > 0 ? get_name(notebook, index) : NULL, NULL);
+    lens_params_set(params, "sort", sort, NULL);
 }
 
 static void add_button(GtkWidget *box, const char *icon, const char *name, const char *action) {

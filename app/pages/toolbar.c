@@ -6,6 +6,8 @@
 #include "widgets/parts.h"
 #include "widgets/wrap-box.h"
 
+#define FEW_CONTROLS 3 /* they all show, with no "More" */
+
 struct _LensToolbar {
     GtkBox parent;
     LensTab *tab;
@@ -53,22 +55,30 @@ static void add_chooser(LensToolbar *self, LensPart part) {
     add(self, GTK_WIDGET(chooser));
 }
 
+static gboolean has_control(LensToolbar *self, const LensParam *spec) {
+    gboolean has_fields =
+        lens_analysis_shares_time(self->analysis) && g_str_equal(spec->name, "range");
+    return spec->label && !has_fields;
+}
+
 static void add_controls(LensToolbar *self) {
     const LensParams *params = lens_tab_get_params(self->tab);
     g_autoptr(GtkSizeGroup) labels = gtk_size_group_new(GTK_SIZE_GROUP_HORIZONTAL);
     GtkWidget *more = lens_box_new(GTK_ORIENTATION_VERTICAL, 8, "popover-content");
     gboolean has_more = FALSE;
+    guint count = 0;
+    for (guint i = 0; i < lens_params_count(params); i++)
+        count += has_control(self, lens_params_get_spec(params, i));
     for (guint i = 0; i < lens_params_count(params); i++) {
         const LensParam *spec = lens_params_get_spec(params, i);
-        gboolean has_fields =
-            lens_analysis_shares_time(self->analysis) && g_str_equal(spec->name, "range");
-        if (!spec->label || has_fields)
+        if (!has_control(self, spec))
             continue;
+        gboolean is_tucked = spec->secondary && count > FEW_CONTROLS;
         LensParamControl *control =
-            lens_param_control_new(self->tab, spec, spec->secondary ? labels : NULL);
+            lens_param_control_new(self->tab, spec, is_tucked ? labels : NULL);
         g_ptr_array_add(self->controls, control);
-        gtk_container_add(GTK_CONTAINER(spec->secondary ? more : self->row), GTK_WIDGET(control));
-        has_more |= spec->secondary;
+        gtk_container_add(GTK_CONTAINER(is_tucked ? more : self->row), GTK_WIDGET(control));
+        has_more |= is_tucked;
         if (g_str_equal(spec->name, "find"))
             gtk_box_reorder_child(GTK_BOX(self->row), self->buttons, -1);
     }

@@ -3,7 +3,7 @@
 #include "io/format.h"
 #include "widgets/parts.h"
 
-#define MOST_HINT_FILES 8
+#define MOST_LISTED_FILES 5
 
 struct _LensRunList {
     GtkListBox parent;
@@ -14,7 +14,7 @@ struct _LensRunList {
 typedef struct {
     LensRunList *list;
     LensOpenRun *open;
-    GtkWidget *widget, *name, *kind, *warnings;
+    GtkWidget *widget, *name, *kind, *files, *warnings;
 } Row;
 
 G_DEFINE_TYPE(LensRunList, lens_run_list, GTK_TYPE_LIST_BOX)
@@ -38,6 +38,7 @@ static void on_warnings(Row *row) {
 static GtkWidget *add_button(Row *row, GtkWidget *box, const char *icon, const char *name,
                              void (*clicked)(Row *)) {
     GtkWidget *button = lens_icon_button_new(icon, name);
+    gtk_widget_set_valign(button, GTK_ALIGN_START);
     gtk_button_set_relief(GTK_BUTTON(button), GTK_RELIEF_NONE);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), row);
     gtk_container_add(GTK_CONTAINER(box), button);
@@ -47,12 +48,14 @@ static GtkWidget *add_button(Row *row, GtkWidget *box, const char *icon, const c
 static Row *add_row(LensRunList *self, LensOpenRun *open) {
     Row *row = g_new(Row, 1);
     *row = (Row){self, g_object_ref(open), .name = lens_label_new("", NULL),
-                 .kind = lens_label_new("", "caption")};
+                 .kind = lens_label_new("", "caption"), .files = lens_label_new("", "caption")};
     gtk_label_set_ellipsize(GTK_LABEL(row->name), PANGO_ELLIPSIZE_MIDDLE);
-    gtk_label_set_ellipsize(GTK_LABEL(row->kind), PANGO_ELLIPSIZE_END);
+    gtk_label_set_ellipsize(GTK_LABEL(row->files), PANGO_ELLIPSIZE_MIDDLE);
+    g_object_set(row->kind, "wrap", TRUE, "max-width-chars", 1, NULL);
     GtkWidget *labels = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
     gtk_container_add(GTK_CONTAINER(labels), row->name);
     gtk_container_add(GTK_CONTAINER(labels), row->kind);
+    gtk_container_add(GTK_CONTAINER(labels), row->files);
     GtkWidget *box = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 0, NULL);
     gtk_box_pack_start(GTK_BOX(box), labels, TRUE, TRUE, 0);
     row->warnings =
@@ -80,14 +83,23 @@ static void update_row(Row *row) {
     const LensRun *run = lens_open_run_get_run(row->open);
     const char *name = lens_workspace_get_name(row->list->workspace, row->open);
     g_autoptr(GString) hint = g_string_new(NULL);
+    g_autoptr(GString) files = g_string_new(NULL);
     gboolean has_warnings = FALSE;
     for (guint i = 0; i < run->sources->len; i++) {
         const LensSource *source = run->sources->pdata[i];
         has_warnings |= lens_problems_count(source->problems) > 0;
-        if (i < MOST_HINT_FILES)
-            g_string_append_printf(hint, "%s\n    %s\n", source->path,
-                                   source->contents ? source->contents : "");
+        if (i >= MOST_LISTED_FILES)
+            continue;
+        g_string_append_printf(hint, "%s\n    %s\n", source->path,
+                               source->contents ? source->contents : "");
+        g_autofree char *base = g_path_get_basename(source->path);
+        g_autofree char *printable = lens_printable_dup(base);
+        g_string_append_printf(files, "%s  · %s", i > 0 ? "\n" : "", printable);
     }
+    if (run->sources->len > MOST_LISTED_FILES)
+        g_string_append(files, "\n  …");
+    gtk_label_set_text(GTK_LABEL(row->files), files->str);
+    gtk_widget_set_visible(row->files, run->sources->len > 1);
     g_autofree char *kind = kind_dup(run);
     g_autofree char *valid = g_utf8_make_valid(hint->str, -1);
     lens_label_set_text(row->name, name);

@@ -1,3 +1,4 @@
+#include "shell/chooser.h"
 #include "shell/export-dialog.h"
 #include "shell/export-job.h"
 #include "shell/settings.h"
@@ -20,7 +21,7 @@ static LensQuery *query_new(LensWindow *self, LensOutputFormat format) {
     if (query && lens_output_is_figure(format))
         lens_settings_load_export(query->params);
     else if (query)
-        lens_params_set(query->params, "table", lens_page_get_table(self->page), NULL);
+        lens_page_describe_table(self->page, query->params);
     return query;
 }
 
@@ -138,10 +139,10 @@ static void save_report(LensWindow *self, const char *path) {
 
 static void ask_where(LensWindow *self, const char *title, const char *name, gboolean is_report);
 
-static void save_chosen(LensWindow *self, GtkFileChooser *chooser) {
+static void save_chosen(LensWindow *self, GtkFileChooser *chooser, const char *const *paths) {
     const char *suggested = g_object_get_data(G_OBJECT(chooser), "suggested");
     gboolean is_report = g_object_get_data(G_OBJECT(chooser), "is-report") != NULL;
-    g_autofree char *typed = gtk_file_chooser_get_filename(chooser);
+    const char *typed = paths[0];
     LensOutputFormat format;
     gboolean is_whole = lens_output_format_for_path(typed, &format, NULL) &&
                         (!is_report || format == LENS_OUTPUT_PDF);
@@ -149,20 +150,19 @@ static void save_chosen(LensWindow *self, GtkFileChooser *chooser) {
     if (!is_whole && g_file_test(path, G_FILE_TEST_EXISTS)) {
         /* The chooser has not asked about replacing this one. */
         g_autofree char *name = g_filename_display_basename(path);
-        ask_where(self, gtk_native_dialog_get_title(GTK_NATIVE_DIALOG(chooser)), name, is_report);
+        ask_where(self, gtk_window_get_title(GTK_WINDOW(chooser)), name, is_report);
     } else {
         (is_report ? save_report : export_to)(self, path);
     }
 }
 
 static void ask_where(LensWindow *self, const char *title, const char *name, gboolean is_report) {
-    GtkFileChooser *chooser = lens_window_chooser_new(self, title, GTK_FILE_CHOOSER_ACTION_SAVE,
-                                                      "save-folder", save_chosen);
-    gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+    GtkFileChooser *chooser =
+        lens_chooser_new(self, title, GTK_FILE_CHOOSER_ACTION_SAVE, save_chosen);
     gtk_file_chooser_set_current_name(chooser, name);
     g_object_set_data_full(G_OBJECT(chooser), "suggested", g_strdup(name), g_free);
     g_object_set_data(G_OBJECT(chooser), "is-report", GINT_TO_POINTER(is_report));
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    gtk_window_present(GTK_WINDOW(chooser));
 }
 
 static char *figure_name_dup(LensWindow *self) {
@@ -201,9 +201,9 @@ LENS_ACTION(save_figure) {
 }
 
 LENS_ACTION(save_table) {
-    const char *table = lens_page_get_table(LENS_WINDOW(window)->page);
-    const LensAnalysis *analysis = lens_tab_get_analysis(lens_window_get_tab(window));
-    g_autofree char *name = suggest_name_dup(window, table ? table : analysis->name, "csv");
+    g_autoptr(LensQuery) query = query_new(window, LENS_OUTPUT_CSV);
+    const char *table = lens_params_get(query->params, "table");
+    g_autofree char *name = suggest_name_dup(window, table ? table : query->analysis->name, "csv");
     ask_where(window, _("Save the Table As"), name, FALSE);
 }
 

@@ -1,5 +1,6 @@
 #include "config.h"
 #include "figures/registry.h"
+#include "shell/chooser.h"
 #include "shell/settings.h"
 #include "shell/welcome.h"
 #include "shell/window-private.h"
@@ -40,60 +41,15 @@ static void on_loaded(LensWindow *self, const LensWindowLoad *load, LensOpenRun 
         lens_settings_add_recent((const char *const *)load->paths);
 }
 
-/* File choosers */
+/* Choosing and dropping */
 
-typedef struct {
-    LensWindow *window;
-    const char *folder_key;
-    void (*chosen)(LensWindow *, GtkFileChooser *);
-} Question;
-
-static void on_response(G_GNUC_UNUSED GtkFileChooser *sender, int response,
-                        const Question *question) {
-    g_autoptr(GtkFileChooserNative) finished = g_steal_pointer(&question->window->chooser);
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(finished);
-    if (response != GTK_RESPONSE_ACCEPT)
-        return;
-    g_autofree char *path = gtk_file_chooser_get_filename(chooser);
-    g_autofree char *folder = path ? g_path_get_dirname(path) : NULL;
-    if (!path)
-        return;
-    g_settings_set(lens_settings_get(), question->folder_key, "^ay", folder);
-    question->chosen(question->window, chooser);
-}
-
-GtkFileChooser *lens_window_chooser_new(LensWindow *self, const char *title,
-                                        GtkFileChooserAction action, const char *folder_key,
-                                        void (*chosen)(LensWindow *, GtkFileChooser *)) {
-    g_clear_object(&self->chooser);
-    self->chooser = gtk_file_chooser_native_new(title, GTK_WINDOW(self), action, NULL, NULL);
-    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(self->chooser), TRUE);
-    GtkFileChooser *chooser = GTK_FILE_CHOOSER(self->chooser);
-    g_autofree char *folder = NULL;
-    g_autofree char *here = g_get_current_dir();
-    g_settings_get(lens_settings_get(), folder_key, "^ay", &folder);
-    gtk_file_chooser_set_current_folder(chooser,
-                                        g_file_test(folder, G_FILE_TEST_IS_DIR) ? folder : here);
-    Question *question = g_new(Question, 1);
-    *question = (Question){self, folder_key, chosen};
-    g_object_set_data_full(G_OBJECT(chooser), "question", question, g_free);
-    g_signal_connect(chooser, "response", G_CALLBACK(on_response), question);
-    return chooser;
-}
-
-static void open_chosen(LensWindow *self, GtkFileChooser *chooser) {
-    g_autoptr(GSList) chosen = gtk_file_chooser_get_files(chooser);
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_object_unref);
-    for (GSList *each = chosen; each; each = each->next)
-        g_ptr_array_add(files, each->data);
-    lens_opener_open_files(self->opener, (GFile *const *)files->pdata, files->len);
+static void open_chosen(LensWindow *self, G_GNUC_UNUSED GtkFileChooser *chooser,
+                        const char *const *paths) {
+    lens_opener_open(self->opener, paths, NULL);
 }
 
 static void ask_what_to_open(LensWindow *self, const char *title, GtkFileChooserAction action) {
-    GtkFileChooser *chooser =
-        lens_window_chooser_new(self, title, action, "open-folder", open_chosen);
-    gtk_file_chooser_set_select_multiple(chooser, TRUE);
-    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    gtk_window_present(GTK_WINDOW(lens_chooser_new(self, title, action, open_chosen)));
 }
 
 static void on_drop(LensWindow *self, G_GNUC_UNUSED GdkDragContext *context, G_GNUC_UNUSED int x,

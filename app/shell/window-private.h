@@ -24,7 +24,6 @@ struct _LensWindow {
     LensJump *waiting_range; /* or NULL; asked for while files were being read */
     GQueue waiting_exports;  /* paths; the same */
     guint n_exports;         /* under way */
-    GtkFileChooserNative *chooser;
 };
 
 /* Begins the handler of an action, which has `action`, `value` and `window`. */
@@ -50,12 +49,6 @@ void lens_window_update_actions(LensWindow *self);
 
 /* window-files.c: opening and closing. */
 void lens_window_add_file_actions(LensWindow *self);
-
-/* A file chooser that the window owns, not yet shown. It starts in the folder that the setting
- * `folder_key` remembers. */
-GtkFileChooser *lens_window_chooser_new(LensWindow *self, const char *title,
-                                        GtkFileChooserAction action, const char *folder_key,
-                                        void (*chosen)(LensWindow *, GtkFileChooser *));
 
 /* window-export.c: saving and copying. */
 void lens_window_add_export_actions(LensWindow *self);

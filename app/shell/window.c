@@ -8,6 +8,8 @@
 #include "shell/welcome.h"
 #include "widgets/parts.h"
 
+#define BORDERS_PX 10 /* with no compositor, GTK draws them around the size that is asked for */
+
 G_DEFINE_TYPE(LensWindow, lens_window, GTK_TYPE_APPLICATION_WINDOW)
 
 /* NULL past the last one. */
@@ -166,13 +168,20 @@ static void add_run_list(LensWindow *self) {
 static void restore_size(LensWindow *self) {
     int width, height;
     g_settings_get(lens_settings_get(), "window-size", "(ii)", &width, &height);
+    gboolean maximized = g_settings_get_boolean(lens_settings_get(), "maximized");
     GdkMonitor *monitor = gdk_display_get_monitor(gdk_display_get_default(), 0);
-    GdkRectangle room = {0, 0, width, height};
-    if (monitor)
-        gdk_monitor_get_workarea(monitor, &room);
-    gtk_window_set_default_size(GTK_WINDOW(self), CLAMP(width, 1, room.width),
-                                CLAMP(height, 1, room.height));
-    if (g_settings_get_boolean(lens_settings_get(), "maximized") || height >= room.height)
+    if (monitor) {
+        GdkRectangle area;
+        int title_height;
+        gdk_monitor_get_workarea(monitor, &area);
+        gtk_widget_get_preferred_height(gtk_window_get_titlebar(GTK_WINDOW(self)), NULL,
+                                        &title_height);
+        maximized |= height >= area.height;
+        width = MIN(width, area.width - BORDERS_PX);
+        height = MIN(height, area.height - BORDERS_PX - title_height);
+    }
+    gtk_window_set_default_size(GTK_WINDOW(self), MAX(width, 1), MAX(height, 1));
+    if (maximized)
         gtk_window_maximize(GTK_WINDOW(self));
 }
 
@@ -232,7 +241,6 @@ static void destroy(GtkWidget *widget) {
             g_signal_handlers_disconnect_by_data(lens_page_get_tab(page), self);
         lens_opener_set_following(self->opener, FALSE);
         lens_opener_cancel(self->opener);
-        g_clear_object(&self->chooser);
         g_clear_pointer(&self->waiting_range, lens_jump_free);
         g_queue_clear_full(&self->waiting_exports, g_free);
     }

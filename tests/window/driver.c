@@ -50,13 +50,8 @@ void window_spawn(const char *const *arguments) {
         g_remove("home/glib-2.0/settings/keyfile");
     keeps_settings = FALSE;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    /* Telling a library's leak from ours takes stacks that lead through GLib. */
-    test_write("leaks.supp",
-               "leak:libfontconfig\nleak:call_init\nleak:gtk_widget_register_window\n");
-    g_strv_builder_add_many(builder, "env", "G_DEBUG=fatal-warnings",
-                            "LSAN_OPTIONS=suppressions=leaks.supp:print_suppressions=0:"
-                            "fast_unwind_on_malloc=0:malloc_context_size=6",
-                            test_built_path("runlens"), NULL);
+    g_strv_builder_add_many(builder, "env", "G_DEBUG=fatal-warnings", test_built_path("runlens"),
+                            NULL);
     g_strv_builder_addv(builder, (const char **)arguments);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     program = desktop_spawn((const char *const *)argv, "window.log");

@@ -11,3 +11,4 @@ foreach topic : ['open', 'loading', 'zoom', 'timeline', 'export', 'controls']
 endforeach
 
 executable('time-window', 'time-window.c', link_with: driver, dependencies: driver_dependencies)
+executable('screenshots', 'screenshots.c', link_with: driver, dependencies: driver_dependencies)
