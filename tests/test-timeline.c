@@ -122,6 +122,11 @@ static void test_panels(void) {
     test_assert_contains(none->err, "no iterations");
 }
 
+static void test_thinned_arrows(void) {
+    g_autofree char *text = figure_text(test_built_path("samples/cholesky-lws"));
+    g_assert_true(g_regex_match_simple("1 arrow in [0-9]+ is shown", text, 0, 0));
+}
+
 static void test_odd_ranges(void) {
     const char *ranges[] = {"5:5", "1000:2000", "-1e300:1e300", "61.858782:61.858783", "1e18:"};
     for (gsize i = 0; i < G_N_ELEMENTS(ranges); i++) {
@@ -200,6 +205,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline/chosen-task", test_chosen_task);
     g_test_add_func("/timeline/bounds", test_bounds);
     g_test_add_func("/timeline/panels", test_panels);
+    g_test_add_func("/timeline/thinned-arrows", test_thinned_arrows);
     g_test_add_func("/timeline/odd-ranges", test_odd_ranges);
     g_test_add_func("/timeline/threads-change-nothing", test_threads_change_nothing);
     const char *runs[] = {"cholesky-1.4", "lu-1.3", "gpu-dmdas", "gpu-lws", "mpi-1.4"};

@@ -1,7 +1,5 @@
 #include "widgets/plot/arrows.h"
 
-#include "widgets/plot/text.h"
-
 #define BLOCK_ARROWS 256
 #define MAX_EXAMINED 4096
 #define MAX_DRAWN 300
@@ -153,18 +151,12 @@ static void draw_line(cairo_t *cr, const Line *line, double head) {
     cairo_fill(cr);
 }
 
-static void draw_caveat(const LensFrame *frame, cairo_t *cr, guint level, gboolean at_top) {
-    g_autofree char *text = g_strdup_printf(_("1 arrow in %.0f is shown"), ldexp(1, (int)level));
-    LensRect box = {.width = lens_text_measure(text, (LensFont){0.8 * frame->font_size}).width +
-                             frame->font_size,
-                    .height = 1.4 * frame->font_size};
-    box.x = frame->area.x + frame->area.width - box.width;
-    box.y = frame->area.y + (at_top ? 0 : frame->area.height - box.height);
-    lens_cairo_set_rgb(cr, frame->theme->paper);
-    cairo_rectangle(cr, box.x, box.y, box.width, box.height);
-    cairo_fill(cr);
-    lens_cairo_set_rgb(cr, frame->theme->soft_ink);
-    lens_frame_draw_text(frame, cr, text, box, 0.8);
+static char *caveat_dup(const LensLayer *base, const LensFrame *frame) {
+    guint level;
+    g_autoptr(GArray) lines = sample((const Layer *)base, frame, &level);
+    if (level == 0 || lines->len == 0)
+        return NULL;
+    return g_strdup_printf(_("1 arrow in %.0f is shown"), ldexp(1, (int)level));
 }
 
 static void draw(const LensLayer *base, const LensFrame *frame, cairo_t *cr) {
@@ -180,8 +172,6 @@ static void draw(const LensLayer *base, const LensFrame *frame, cairo_t *cr) {
         lens_cairo_set_rgb(cr, lens_frame_get_color(frame, source->series[series]));
         draw_line(cr, line, frame->font_size * (source->bold ? 0.55 : 0.45));
     }
-    if (level > 0 && lines->len > 0)
-        draw_caveat(frame, cr, level, source->bold);
 }
 
 static gboolean hit(const LensLayer *base, const LensFrame *frame, double x, double y,
@@ -220,7 +210,7 @@ static void free_layer(LensLayer *base) {
 }
 
 void lens_panel_add_arrows(LensPanel *panel, LensArrows *arrows) {
-    static const LensLayerClass class = {draw, hit, free_layer};
+    static const LensLayerClass class = {draw, hit, free_layer, .caveat_dup = caveat_dup};
     guint n = arrows->arrows->len, n_blocks = (n + BLOCK_ARROWS - 1) / BLOCK_ARROWS;
     Layer *layer = g_new(Layer, 1);
     *layer = (Layer){

@@ -122,6 +122,29 @@ static void draw_y_labels(const LensLayout *layout, const LensPlacement *placeme
     cairo_restore(cr);
 }
 
+/* The first caveat of any layer, at the right end of the last x axis's label line. */
+static void draw_caveat(const LensLayout *layout, cairo_t *cr) {
+    g_autofree char *text = NULL;
+    for (guint i = 0; i < layout->n_placements; i++) {
+        const LensPlacement *placement = &layout->placements[i];
+        for (guint k = 0; k < placement->panel->layers->len && !text; k++) {
+            const LensLayer *layer = g_ptr_array_index(placement->panel->layers, k);
+            if (layer->class->caveat_dup)
+                text = layer->class->caveat_dup(layer, &placement->frame);
+        }
+    }
+    if (!text)
+        return;
+    const LensPlacement *last = &layout->placements[layout->n_placements - 1];
+    LensRect area = last->frame.area;
+    double size = last->frame.font_size, right = layout->page.area.width - layout->margin;
+    double label_width = lens_text_measure(last->x_label, (LensFont){.size = size}).width;
+    double room = right - area.x - (area.width + label_width + size) / 2;
+    lens_cairo_set_rgb(cr, layout->page.theme->soft_ink);
+    lens_text_draw(cr, text, (LensFont){.size = 0.8 * size, .width = fmax(room, 1)}, right,
+                   area.y + area.height + size * (LENS_TICK_GAP + 1.5 * LENS_LINE_HEIGHT), 1, 0.5);
+}
+
 void lens_layout_draw(const LensLayout *layout, cairo_t *cr) {
     cairo_save(cr);
     cairo_new_path(cr);
@@ -145,6 +168,8 @@ void lens_layout_draw(const LensLayout *layout, cairo_t *cr) {
         if (lens_axis_is_rows(placement->panel->y))
             lens_rows_draw(&placement->frame, cr, placement->ticks_width, placement->notes_width);
     }
+    if (!layout->figure->bare)
+        draw_caveat(layout, cr);
     if (layout->legend)
         lens_legend_draw(layout->legend, cr);
     cairo_restore(cr);

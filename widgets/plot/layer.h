@@ -56,6 +56,8 @@ typedef struct {
     void (*draw_behind)(const LensLayer *layer, const LensFrame *frame, cairo_t *cr);
     /* In place of its `y` while some series are hidden, for a layer that has several. */
     LensSpan (*refit_y)(const LensLayer *layer, const LensView *view);
+    /* A few words on what `draw` leaves out, or NULL. They go beside the x axis's label. */
+    char *(*caveat_dup)(const LensLayer *layer, const LensFrame *frame);
 } LensLayerClass;
 
 struct LensLayer {
