@@ -11,8 +11,17 @@ typedef struct {
     LensEvidence at_best;
 } Measuring;
 
-static void measure_tasks(LensDiagnosis *diagnosis) {
-    const LensTaskSet *set = diagnosis->set;
+static gboolean has_task_in(const LensTrace *trace, LensTimeRange range) {
+    for (guint32 i = 0; i < trace->tasks->len; i++) {
+        const LensTask *task = lens_trace_task(trace, i);
+        if (task->worker != LENS_NONE && task->start >= range.start && task->start <= range.end)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void measure_tasks(LensDiagnosis *diagnosis, LensTimeRange range) {
+    const LensTaskSet *set = diagnosis->set = lens_task_set_new(diagnosis->trace, range);
     for (guint32 i = 0; i < set->n; i++)
         diagnosis->work_ms += set->duration_ms[i];
     diagnosis->makespan_ms = lens_trace_to_ms(set->trace, set->span.end - set->span.start);
@@ -38,19 +47,18 @@ static void measure(LensLoop *loop, guint index) {
     if (index == 0)
         measure_graph(measuring->diagnosis, measuring->range, measuring->at_best);
     else
-        measure_tasks(measuring->diagnosis);
+        measure_tasks(measuring->diagnosis, measuring->range);
 }
 
 LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range,
                                   LensEvidence at_best) {
-    LensTaskSet *set = lens_task_set_new(trace, range);
-    if (!set)
+    if (!has_task_in(trace, range))
         return NULL;
     LensDiagnosis *diagnosis = g_new(LensDiagnosis, 1);
-    *diagnosis = (LensDiagnosis){trace, set};
+    *diagnosis = (LensDiagnosis){trace};
     Measuring measuring = {{measure}, diagnosis, range, at_best};
     lens_parallel_for(&measuring.loop, 2);
-    diagnosis->plan = lens_plan_new(diagnosis->history, set, diagnosis->speeds);
+    diagnosis->plan = lens_plan_new(diagnosis->history, diagnosis->set, diagnosis->speeds);
     return diagnosis;
 }
 
