@@ -198,6 +198,17 @@ static void test_failed_saves(void) {
     g_assert_cmpstr(closed->err, ==, "1\n");
 }
 
+static void test_row_order(void) {
+    g_autoptr(TestTable) table =
+        test_cli_table("usage", test_write("u.log", USAGE_LOG), "--order-by", "cpu_percent");
+    g_assert_cmpfloat(test_number(table, 0, "time_s"), ==, 1);
+    g_autoptr(TestTable) tasks = test_cli_table(
+        "tasks", test_source_path("resources/samples/cholesky-lws"), "--order-by", "-task");
+    g_assert_cmpstr(test_cell(tasks, 0, "task"), ==, "TRSM");
+    g_assert_cmpstr(test_cell(tasks, 3, "task"), ==, "GEMM");
+    test_assert_fails(test_cli("usage", "u.log", "--order-by", "tides"), 2, "no column");
+}
+
 static void test_wrong_usage(void) {
     test_write("u.log", USAGE_LOG);
     const char *const cases[][3] = {
@@ -225,6 +236,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/paje-with-its-records", test_paje_with_its_records);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/failed-saves", test_failed_saves);
+    g_test_add_func("/files/row-order", test_row_order);
     g_test_add_func("/files/wrong-usage", test_wrong_usage);
     return g_test_run();
 }

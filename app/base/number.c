@@ -138,22 +138,30 @@ gboolean lens_parse_int(LensText text, gint64 *value) {
     return TRUE;
 }
 
+/* Writes the last `n` digits of `number` before `end`, and returns what is left of it. */
+static inline guint64 put_digits(char *end, guint64 number, int n) {
+#define TEN(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+    static const char pairs[] =
+        TEN("0") TEN("1") TEN("2") TEN("3") TEN("4") TEN("5") TEN("6") TEN("7") TEN("8") TEN("9");
+    for (; n >= 2; n -= 2, number /= 100)
+        memcpy(end -= 2, pairs + 2 * (number % 100), 2);
+    if (n == 0)
+        return number;
+    end[-1] = (char)('0' + number % 10);
+    return number / 10;
+}
+
 gsize lens_format_fixed(char buffer[LENS_NUMBER_SIZE], gint64 value, int digits) {
-    char reversed[LENS_NUMBER_SIZE];
     guint64 magnitude = value < 0 ? -(guint64)value : (guint64)value;
-    int n = 0;
-    for (; magnitude > 0 || n <= digits; magnitude /= 10)
-        reversed[n++] = (char)('0' + magnitude % 10);
-    char *p = buffer;
-    if (value < 0)
-        *p++ = '-';
-    while (n > 0) {
-        if (n == digits)
-            *p++ = '.';
-        *p++ = reversed[--n];
-    }
-    *p = '\0';
-    return p - buffer;
+    int n_whole = 1;
+    while (digits + n_whole <= 18 && magnitude >= (guint64)lens_power_of_ten(digits + n_whole))
+        n_whole++;
+    buffer[0] = '-';
+    char *point = buffer + (value < 0) + n_whole, *end = point + (digits > 0) + digits;
+    put_digits(point, put_digits(end, magnitude, digits), n_whole);
+    *point = '.';
+    *end = '\0';
+    return end - buffer;
 }
 
 gsize lens_format_real(char buffer[LENS_NUMBER_SIZE], double value) {

@@ -264,3 +264,24 @@ guint32 *lens_table_order_new(const LensTable *table, guint column, gboolean des
         order[i] = keys[i].row;
     return order;
 }
+
+LensTable *lens_table_new_sorted(const LensTable *table, guint column, gboolean descending) {
+    LensTable *sorted = lens_table_new(table->name, table->title);
+    for (guint i = 0; i < table->columns->len; i++) {
+        const LensColumn *spec = lens_table_get_column(table, i);
+        lens_table_add_column(sorted, spec->name, spec->title, spec->type, spec->digits);
+    }
+    g_autofree guint32 *order = lens_table_order_new(table, column, descending);
+    gsize n_rows = lens_table_count_rows(table);
+    for (gsize row = 0; row < n_rows; row++) {
+        for (guint i = 0; i < table->columns->len; i++) {
+            char unused[LENS_NUMBER_SIZE];
+            LensColumnType type = lens_table_get_column(table, i)->type;
+            if (type == LENS_COLUMN_TEXT)
+                lens_table_add_text(sorted, lens_table_get_text(table, order[row], i, unused));
+            else
+                add_cell(sorted, type, get_cell(table, order[row], i));
+        }
+    }
+    return sorted;
+}

@@ -66,4 +66,7 @@ char *lens_table_describe_row(const LensTable *table, gsize row);
 /* Row numbers sorted stably by a column: text in natural order, missing values last. */
 guint32 *lens_table_order_new(const LensTable *table, guint column, gboolean descending);
 
+/* A copy with its rows in that order, and with no flags or jump. */
+LensTable *lens_table_new_sorted(const LensTable *table, guint column, gboolean descending);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensTable, lens_table_unref)

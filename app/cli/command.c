@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "cli/loading.h"
 #include "export/output.h"
+#include "figures/view-params.h"
 #include "widgets/plot/render.h"
 #include "workspace/loader.h"
 
@@ -110,6 +111,8 @@ static gboolean write_targets(const LensCommand *command, const LensInvocation *
                                                           : lens_analysis_run(&request, error);
         if (!result)
             return FALSE;
+        if (!warned && result->figure)
+            lens_view_params_check_names(invocation->params, result->figure, result->problems);
         if (!warned)
             lens_cli_warn(result->problems, NULL);
         warned = TRUE;

@@ -38,12 +38,12 @@ static gboolean write_figure(const LensResult *result, const LensParams *params,
     return view && lens_figure_write(result->figure, view, images[format], file, error);
 }
 
-static const LensTable *choose_table(const LensResult *result, const char *name, GError **error) {
+static LensTable *choose_table(const LensResult *result, const char *name, GError **error) {
     if (result->tables->len == 0) {
         lens_fail(error, LENS_ERROR_USAGE, _("there is no table to save"));
         return NULL;
     }
-    const LensTable *table = name ? lens_result_find_table(result, name) : result->tables->pdata[0];
+    LensTable *table = name ? lens_result_find_table(result, name) : result->tables->pdata[0];
     if (table)
         return table;
     g_autoptr(GString) names = g_string_new(NULL);
@@ -55,6 +55,17 @@ static const LensTable *choose_table(const LensResult *result, const char *name,
     return NULL;
 }
 
+static LensTable *ordered_table_new(LensTable *table, const char *order, GError **error) {
+    if (!order)
+        return lens_table_ref(table);
+    gboolean descending = *order == '-';
+    guint column = lens_table_find_column(table, order + descending);
+    if (column != LENS_NONE)
+        return lens_table_new_sorted(table, column, descending);
+    lens_fail(error, LENS_ERROR_USAGE, _("the table has no column “%s”"), order + descending);
+    return NULL;
+}
+
 gboolean lens_result_write(const LensResult *result, const LensParams *params,
                            LensOutputFormat format, FILE *file, GError **error) {
     if (lens_output_is_figure(format))
@@ -62,7 +73,9 @@ gboolean lens_result_write(const LensResult *result, const LensParams *params,
     if (format == LENS_OUTPUT_DATA)
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("only the perfmodel command writes .data files"));
-    const LensTable *table = choose_table(result, lens_params_get(params, "table"), error);
+    LensTable *chosen = choose_table(result, lens_params_get(params, "table"), error);
+    g_autoptr(LensTable) table =
+        chosen ? ordered_table_new(chosen, lens_params_get(params, "order-by"), error) : NULL;
     if (!table)
         return FALSE;
     if (format == LENS_OUTPUT_CSV)

@@ -12,6 +12,8 @@ static const LensParam range_params[] = {
 
 static const LensParam table_params[] = {
     {"table", 0, LENS_PARAM_TEXT, NULL, N_("Write another of the tab's tables"), "NAME"},
+    {"order-by", 0, LENS_PARAM_TEXT, NULL,
+     N_("Order the rows by this column; -COLUMN for the largest first"), "COLUMN"},
     {0},
 };
 
@@ -42,7 +44,8 @@ static gboolean keep_runs(const GPtrArray *runs, LensData needs, const char *wan
 static gboolean fail_on_run_count(const LensRequest *request, GError **error) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < MIN(request->runs->len, 4); i++)
-        g_string_append_printf(names, "%s%s", i ? ", " : "", lens_request_get_run(request, i)->name);
+        g_string_append_printf(names, "%s%s", i ? ", " : "",
+                               lens_request_get_run(request, i)->name);
     return lens_fail(error, LENS_ERROR_USAGE, _("%s takes one run, but these are %u: %s%s"),
                      request->analysis->name, request->runs->len, names->str,
                      request->runs->len > 4 ? ", …" : "");

@@ -98,10 +98,37 @@ void lens_table_write_json(const LensTable *table, FILE *file) {
     fputs_unlocked(n_rows ? "\n]\n" : "]\n", file);
 }
 
+/* As json-glib prints, but with reals in their shortest form. */
+static void write_node(JsonNode *node, int depth, FILE *file) {
+    if (JSON_NODE_HOLDS_VALUE(node) && json_node_get_value_type(node) == G_TYPE_DOUBLE) {
+        char buffer[LENS_NUMBER_SIZE];
+        lens_format_real(buffer, json_node_get_double(node));
+        fputs(isfinite(json_node_get_double(node)) ? buffer : "null", file);
+        return;
+    }
+    if (!JSON_NODE_HOLDS_OBJECT(node) && !JSON_NODE_HOLDS_ARRAY(node)) {
+        g_autofree char *text = json_to_string(node, FALSE);
+        fputs(text, file);
+        return;
+    }
+    JsonObject *object = JSON_NODE_HOLDS_OBJECT(node) ? json_node_get_object(node) : NULL;
+    g_autoptr(GList) items = object ? json_object_get_members(object)
+                                    : json_array_get_elements(json_node_get_array(node));
+    putc(object ? '{' : '[', file);
+    for (const GList *item = items; item; item = item->next) {
+        g_autofree char *key = object ? json_string_dup(item->data) : NULL;
+        fprintf(file, "\n%*s%s%s", 2 * depth + 2, "", key ? key : "", key ? ": " : "");
+        write_node(object ? json_object_get_member(object, item->data) : item->data, depth + 1,
+                   file);
+        fprintf(file, item->next ? "," : "\n%*s", 2 * depth, "");
+    }
+    putc(object ? '}' : ']', file);
+}
+
 void lens_json_write(JsonBuilder *builder, FILE *file) {
     g_autoptr(JsonNode) root = json_builder_get_root(builder);
-    g_autofree char *text = json_to_string(root, TRUE);
-    fprintf(file, "%s\n", text);
+    write_node(root, 0, file);
+    putc('\n', file);
     g_object_unref(builder);
 }
 
