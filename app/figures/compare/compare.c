@@ -153,7 +153,7 @@ const LensAnalysis lens_analysis_compare = {
     .title = N_("Compare"),
     .summary = N_("Say why one run took longer than another"),
     .inputs = "A B | A... --with B...",
-    .example = "before/ after/",
+    .example = "cholesky-dmdas cholesky-lws",
     .missing =
         N_("Open two traces of the same program, such as the runs before and after a change."),
     .needs = LENS_DATA_TRACE,

@@ -79,7 +79,7 @@ const LensAnalysis lens_analysis_diagnose = {
     .title = N_("Summary"),
     .summary = N_("Say where a run's time went, and what to try"),
     .inputs = "INPUT",
-    .example = "prof_file_user_0",
+    .example = "cholesky-lws",
     .missing =
         N_("Open a trace, a GC log, a usage log or a performance model. StarPU records a trace "
            "when it is built with FxT and run with STARPU_FXT_TRACE=1."),
