@@ -20,7 +20,6 @@
 #define SUMMARY_TABLES_PX 240
 #define FINDINGS_SHARE 0.4
 #define DETAILS_SHARE 0.24
-#define SHORT_WINDOW_PX 680 /* it has no room for the facts */
 
 struct _LensPage {
     GtkBox parent;
@@ -38,6 +37,7 @@ struct _LensPage {
     LensTables *tables;
     GtkWidget *details; /* what "show-details" hides */
     LensRangeBar *bar;
+    GtkAdjustment *scroll; /* of the Summary; else NULL */
 
     LensResult *shown; /* in the details */
     LensResult *overview;
@@ -161,6 +161,8 @@ static void update(LensPage *self) {
 
     /* A page out of sight takes no part in sizing the window, but lets go of what is gone. */
     gtk_widget_set_visible(self->content, self->active && owner);
+    if (self->scroll && !lens_tab_get_result(self->tab))
+        gtk_adjustment_set_value(self->scroll, 0);
     g_signal_group_set_target(self->owner_signals, owner);
     lens_figure_pane_update(self->pane);
     update_details(self);
@@ -208,7 +210,9 @@ static GtkWidget *summary_body_new(LensPage *self) {
     self->details = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
     gtk_container_add(GTK_CONTAINER(self->details), tables);
     gtk_container_add(GTK_CONTAINER(column), self->details);
-    return scroller_new(column);
+    GtkWidget *scroller = scroller_new(column);
+    self->scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
+    return scroller;
 }
 
 /* The details keep their share of the window, until the user drags their edge. */
@@ -220,7 +224,7 @@ static void size_details(LensPage *self) {
     g_object_get(body, "position-set", &is_dragged, NULL);
     gtk_widget_set_size_request(self->details, -1, is_dragged ? -1 : (int)(DETAILS_SHARE * height));
     gtk_widget_set_size_request(self->findings_frame, (int)(FINDINGS_SHARE * width), -1);
-    gtk_widget_set_visible(gtk_widget_get_parent(self->facts), height >= SHORT_WINDOW_PX);
+    gtk_widget_set_visible(gtk_widget_get_parent(self->facts), height >= LENS_SHORT_WINDOW_PX);
 }
 
 static gboolean on_window_resized(LensPage *self) {
@@ -321,8 +325,16 @@ void lens_page_show_all(LensPage *self) {
 }
 
 void lens_page_focus_figure(LensPage *self) {
-    if (has_content(self))
-        gtk_widget_grab_focus(GTK_WIDGET(get_plot(self)));
+    if (!has_content(self))
+        return;
+    /* GTK scrolls to the focus, which would carry the Summary's findings out of sight. */
+    GtkContainer *column =
+        self->scroll ? GTK_CONTAINER(gtk_widget_get_parent(self->details)) : NULL;
+    if (column)
+        gtk_container_set_focus_vadjustment(column, NULL);
+    gtk_widget_grab_focus(GTK_WIDGET(get_plot(self)));
+    if (column)
+        gtk_container_set_focus_vadjustment(column, self->scroll);
 }
 
 gboolean lens_page_start_search(LensPage *self) {

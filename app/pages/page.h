@@ -8,6 +8,9 @@
 #include "pages/tab.h"
 #include "widgets/zoom.h"
 
+/* A window lower than this gives the figure what room it can. */
+#define LENS_SHORT_WINDOW_PX 680
+
 #define LENS_TYPE_PAGE (lens_page_get_type())
 G_DECLARE_FINAL_TYPE(LensPage, lens_page, LENS, PAGE, GtkBox)
 

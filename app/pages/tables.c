@@ -63,7 +63,7 @@ void lens_tables_describe(LensTables *self, LensParams *params) {
         LENS_TABLE_VIEW(gtk_notebook_get_nth_page(notebook, index)), &descending);
     g_autofree char *sort = column ? g_strconcat(descending ? "-" : "", column->name, NULL) : NULL;
     lens_params_set(params, "table", index > 0 ? get_name(notebook, index) : NULL, NULL);
-    lens_params_set(params, "sort", sort, NULL);
+    lens_params_set(params, "order-by", sort, NULL);
 }
 
 static void add_button(GtkWidget *box, const char *icon, const char *name, const char *action) {

@@ -13,5 +13,5 @@ LensTables *lens_tables_new(LensTab *tab);
 /* A table that the last result did not have comes to the front. NULL drops them all. */
 void lens_tables_show(LensTables *self, const LensResult *result);
 
-/* Sets "table" and "sort" so that they give the table in front, in its order on the screen. */
+/* Sets "table" and "order-by" so that they give the table in front, in its order on the screen. */
 void lens_tables_describe(LensTables *self, LensParams *params);

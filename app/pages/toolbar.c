@@ -6,7 +6,7 @@
 #include "widgets/parts.h"
 #include "widgets/wrap-box.h"
 
-#define FEW_CONTROLS 3 /* they all show, with no "More" */
+#define FEW_CONTROLS 3 /* they all show, with no menu of more */
 
 struct _LensToolbar {
     GtkBox parent;
@@ -85,7 +85,8 @@ static void add_controls(LensToolbar *self) {
     GtkWidget *popover = g_object_new(GTK_TYPE_POPOVER, "child", more, NULL);
     GtkWidget *button = g_object_new(GTK_TYPE_MENU_BUTTON, "popover", popover, "visible", has_more,
                                      "tooltip-text", _("More options"), NULL);
-    gtk_button_set_label(GTK_BUTTON(button), _("More…"));
+    gtk_button_set_image(GTK_BUTTON(button), lens_icon_new("view-more-symbolic"));
+    lens_widget_set_accessible_name(button, _("More options"));
     add(self, button);
 }
 
@@ -201,7 +202,7 @@ static void lens_toolbar_class_init(LensToolbarClass *class) {
 static void lens_toolbar_init(LensToolbar *self) {
     self->controls = g_ptr_array_new();
     self->choosers = g_ptr_array_new();
-    self->row = g_object_new(LENS_TYPE_WRAP_BOX, "spacing", 10, "visible", TRUE, NULL);
+    self->row = g_object_new(LENS_TYPE_WRAP_BOX, "spacing", 8, "visible", TRUE, NULL);
     gtk_container_add(GTK_CONTAINER(self), self->row);
     lens_widget_add_class(GTK_WIDGET(self), "controls");
 }

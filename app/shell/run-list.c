@@ -73,7 +73,7 @@ static char *kind_dup(const LensRun *run) {
     for (const LensFormat *const *format = lens_formats(); *format; format++)
         title = g_str_equal((*format)->id, source->format) ? _((*format)->title) : title;
     guint count = run->sources->len;
-    if (count == 1)
+    if (count <= MOST_LISTED_FILES)
         return g_strdup(title);
     /* Translators: a format, then the number of files. */
     return g_strdup_printf(ngettext("%s, %u file", "%s, %u files", count), title, count);

@@ -185,6 +185,11 @@ static void restore_size(LensWindow *self) {
         gtk_window_maximize(GTK_WINDOW(self));
 }
 
+static gboolean configure(GtkWidget *widget, GdkEventConfigure *event) {
+    lens_widget_set_class(widget, "short", event->height < LENS_SHORT_WINDOW_PX);
+    return GTK_WIDGET_CLASS(lens_window_parent_class)->configure_event(widget, event);
+}
+
 static void unmap(GtkWidget *widget) {
     gboolean maximized = gtk_window_is_maximized(GTK_WINDOW(widget));
     int width, height;
@@ -257,6 +262,7 @@ static void lens_window_class_init(LensWindowClass *class) {
     G_OBJECT_CLASS(class)->finalize = finalize;
     widget_class->destroy = destroy;
     widget_class->unmap = unmap;
+    widget_class->configure_event = configure;
     widget_class->key_press_event = key_press;
     g_type_ensure(LENS_TYPE_MESSAGE_BAR);
     g_type_ensure(LENS_TYPE_TOAST);

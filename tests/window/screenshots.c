@@ -49,11 +49,10 @@ static void shoot_timeline(void) {
                                           sample("faststat.log"), sample("kvsp.log"), NULL});
     window_show_page("timeline");
     window_activate("show-details", NULL);
-    widget_fill("Panels", "ready");
-    desktop_do("key Return");
+    widget_fill("Panels", "gflops");
     window_activate("focus-figure", NULL);
     window_set_range(20, 330);
-    window_point(0.52, 0.32);
+    window_point(0.56, 0.385);
     shoot("timeline", ATSPI_ROLE_FRAME);
     window_quit();
 }
