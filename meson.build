@@ -29,7 +29,10 @@ configure_file(output: 'config.h', configuration: {
 })
 
 includes = include_directories('.', 'app')
-gio = [dependency('gio-unix-2.0', version: '>= 2.74'), cc.find_library('m'), dependency('threads')]
+gio = declare_dependency(include_directories: includes, dependencies: [
+  dependency('gio-unix-2.0', version: '>= 2.74'), dependency('threads'), cc.find_library('m'),
+])
+libarchive = dependency('libarchive')
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
 json = dependency('json-glib-1.0')
 cairo = [dependency('pangocairo'), dependency('cairo', version: '>= 1.16'), dependency('zlib')]
@@ -37,58 +40,42 @@ glpk = cc.find_library('glpk', has_headers: 'glpk.h')
 
 glob = ['sh', '-c', 'ls $1 2>/dev/null || true', 'sh']
 
-# Each layer is a static library, with the layers and the libraries that it uses.
-layer = {}
-foreach spec : [
-  ['base', 'app/base', [], gio],
-  ['model', 'app/model', ['base'], []],
-  ['io', 'app/io', ['model'], [libcsv, json, dependency('libarchive')]],
-  ['workspace', 'app/workspace', ['io'], []],
-  ['analysis', 'app/analysis', ['model'], [glpk]],
-  ['plot', 'widgets/plot', ['base'], cairo],
-  ['figures', 'app/figures', ['analysis', 'plot'], []],
-  ['export', 'app/export', ['figures', 'io'], []],
-]
-  uses = spec[3]
-  foreach name : spec[2]
-    uses += layer[name]
-  endforeach
-  sources = run_command(glob, spec[1] + '/*.c', check: true).stdout().split()
-  sources += run_command(glob, spec[1] + '/*/*.c', check: true).stdout().split()
-  library = static_library('lens-' + spec[0], sources, include_directories: includes,
-                           dependencies: uses)
-  layer += {spec[0]: declare_dependency(link_with: library, include_directories: includes,
-                                        dependencies: uses)}
-endforeach
+# Each layer is a static library. Its folder names its sources and what it uses.
+subdir('app/base')
+subdir('app/model')
+subdir('app/io')
+subdir('app/workspace')
+subdir('app/analysis')
+subdir('widgets/plot')
+subdir('app/figures')
+subdir('app/export')
+core = [export, workspace]
+layer = {'plot': plot}
 
-core = [layer['export'], layer['workspace']]
-subdir('app/cli')
-cli = executable('runlens-cli', cli_sources, dependencies: core, install: true)
+# The programs are made here, side by side: in the build folder they find their companions and the
+# samples next to them.
 run_command('ln', '-sfn', meson.current_source_dir() / 'resources/samples',
             meson.current_build_dir() / 'samples', check: true)
-# A folder's meson.build lists its sources; the programs are made here, side by side.
-starpu_sources = []
-window_sources = []
-if fs.exists('app/starpu/meson.build')
-  subdir('app/starpu')
-endif
-companions = []
+subdir('po')
+companions = [catalogues]
+
+subdir('app/starpu')
 if starpu_sources.length() > 0
-  starpu_child = executable('runlens-starpu', starpu_sources, dependencies: starpu_dependencies,
-                            install: true, install_dir: get_option('libexecdir'))
-  companions += starpu_child
+  companions += executable('runlens-starpu', starpu_sources, dependencies: starpu_dependencies,
+                           install: true, install_dir: get_option('libexecdir'))
 endif
-foreach folder : ['po', 'resources']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
-alias_target('ready-cli', cli, companions, catalogues)
-if get_option('gui') and fs.exists('app/shell/meson.build')
+
+subdir('app/cli')
+cli = executable('runlens-cli', cli_sources, dependencies: core, install: true)
+alias_target('ready-cli', cli, companions)
+
+if get_option('gui')
   subdir('app/shell')
   window = executable('runlens', window_sources, dependencies: window_dependencies, install: true)
-  alias_target('ready-run', window, companions, catalogues)
+  alias_target('ready-run', window, companions)
 endif
+
+subdir('resources')
 if get_option('tests')
   subdir('tests')
 endif

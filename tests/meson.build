@@ -1,25 +1,41 @@
+sources = files(
+  'support/diagnosing.c',
+  'support/fxt-writer.c',
+  'support/models.c',
+  'support/paje.c',
+  'support/random-lanes.c',
+  'support/scenes.c',
+  'support/simulator.c',
+  'support.c',
+)
 support = declare_dependency(
-  link_with: static_library('test-support', 'support.c', dependencies: core, c_args: [
+  link_with: static_library('test-support', sources, dependencies: core, c_args: [
     '-DTEST_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
     '-DTEST_BUILD_DIR="@0@"'.format(meson.project_build_root()),
-  ] ),
+  ]),
   dependencies: core,
 )
-shared = run_command(glob, 'support/*.c', check: true).stdout().split()
-if shared.length() > 0
-  support = [declare_dependency(link_with: static_library('test-shared', shared, dependencies: support)), support]
-endif
 
-foreach source : run_command(glob, 'test-*.c', check: true).stdout().split()
-  name = fs.stem(source)
-  test(name, executable(name, source, dependencies: support), protocol: 'tap', timeout: 900)
+foreach name : [
+  'test-activity', 'test-check', 'test-compare', 'test-diagnose', 'test-diagnose-bounds',
+  'test-diagnose-planted', 'test-docs', 'test-files', 'test-fxt', 'test-fxt-corpus', 'test-fxt-mpi',
+  'test-gc', 'test-gc-read', 'test-layers', 'test-numbers', 'test-paje', 'test-paje-corpus',
+  'test-paje-random', 'test-perfmodel', 'test-perfmodel-read', 'test-plot', 'test-plot-files',
+  'test-pyramid', 'test-starpu-child', 'test-states', 'test-system', 'test-tasks', 'test-timeline',
+  'test-timeline-view', 'test-usage',
+]
+  test(name, executable(name, name + '.c', dependencies: support), depends: [cli, companions],
+       protocol: 'tap', timeout: 900)
 endforeach
 
-foreach source : run_command(glob, 'bench/*.c', check: true).stdout().split()
-  executable(fs.stem(source), source, dependencies: support)
+foreach name : [
+  'gen-activity', 'gen-fxt', 'gen-gc', 'gen-models', 'gen-paje', 'gen-usage', 'time-frames',
+  'time-plot',
+]
+  executable(name, 'bench' / name + '.c', dependencies: support)
 endforeach
 
-if get_option('gui') and fs.exists('window/meson.build')
+if get_option('gui')
   subdir('window')
 endif
 

@@ -1,1 +1,16 @@
-cli_sources = files(run_command(glob, '*.c', check: true).stdout().split())
+cli_sources = files(
+  'activity.c',
+  'arguments.c',
+  'bmu.c',
+  'command.c',
+  'compare.c',
+  'diagnose.c',
+  'dump.c',
+  'loading.c',
+  'main.c',
+  'perfmodel.c',
+  'report.c',
+  'starpu-compat.c',
+  'states.c',
+  'summary.c',
+)

@@ -166,7 +166,7 @@ const LensAnalysis lens_analysis_messages = {
     .title = N_("Messages"),
     .summary = N_("Count the MPI messages, bytes and latencies between each pair of ranks"),
     .inputs = "INPUT",
-    .example = "prof_file_user_* -o matrix.pdf",
+    .example = "mpi -o matrix.pdf",
     .missing = N_("Open the raw traces of a StarPU-MPI run, one prof_file_* for each rank, or "
                   "their folder."),
     .needs = LENS_DATA_WORKERS,
