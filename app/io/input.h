@@ -3,7 +3,7 @@
 
 #include <gio/gio.h>
 
-#include "model/limits.h"
+#include "model/input-limits.h"
 #include "model/run.h"
 
 /* How much of a trace is wanted. A reader may give more. */

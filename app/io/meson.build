@@ -62,6 +62,7 @@ sources = files(
 )
 uses = [model, libcsv, json, libarchive]
 io = declare_dependency(
-  link_with: static_library('lens-io', sources, dependencies: uses),
+  link_with: static_library('lens-io', sources, dependencies: uses,
+                            implicit_include_directories: false),
   dependencies: uses,
 )

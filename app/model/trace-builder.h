@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "model/limits.h"
+#include "model/input-limits.h"
 #include "model/trace.h"
 
 /* Holds only the root container, "0". */
