@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "config.h"
+#include "export/output.h"
 
 static void print_help(const GArray *commands, FILE *file) {
     fprintf(file, "%s\n  runlens-cli COMMAND [OPTION…] INPUT…\n\n%s\n\n%s\n", _("Usage:"),
@@ -34,6 +35,7 @@ int main(int argc, char **argv) {
     /* A closed pipe or a full quota then fails a write, which is reported like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    lens_output_discard_on_interrupt();
 
     g_autoptr(GArray) commands = lens_commands_new();
     if (argc < 2) {

@@ -2,9 +2,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* The latest temporary file that is neither in place nor removed. */
+static const char *_Atomic unfinished;
+
+static void discard_and_stop(int number) {
+    const char *path = unfinished;
+    if (path)
+        unlink(path);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void lens_output_discard_on_interrupt(void) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        if (signal(numbers[i], discard_and_stop) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+    }
+}
 
 static gboolean fail_to_write(const char *path, const char *reason, GError **error) {
     g_autofree char *printable = lens_printable_dup(path);
@@ -37,7 +58,7 @@ static FILE *open_beside(LensOutput *output, const struct stat *existing) {
     int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : 0666);
     if (fd < 0)
         return NULL;
-    output->temporary = g_steal_pointer(&temporary);
+    unfinished = output->temporary = g_steal_pointer(&temporary);
     if (existing)
         fchmod(fd, existing->st_mode & 0777);
     return fdopen(fd, "w");
@@ -69,6 +90,7 @@ gboolean lens_output_commit(LensOutput *output, GError **error) {
                        (!output->temporary || rename(output->temporary, output->target) == 0);
     if (!written)
         return fail_to_write(output->path, g_strerror(errno), error);
+    unfinished = NULL;
     g_clear_pointer(&output->temporary, g_free);
     return TRUE;
 }
@@ -85,6 +107,7 @@ void lens_output_free(LensOutput *output) {
         fclose(output->file);
     if (output->temporary)
         unlink(output->temporary);
+    unfinished = NULL;
     g_free(output->path);
     g_free(output->target);
     g_free(output->temporary);

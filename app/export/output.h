@@ -23,4 +23,7 @@ gboolean lens_output_finish(LensOutput *output, gboolean written, GError **error
 /* Discards what was not committed. */
 void lens_output_free(LensOutput *output);
 
+/* For a program that writes one file at a time: an interrupt then removes the unfinished one. */
+void lens_output_discard_on_interrupt(void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensOutput, lens_output_free)
