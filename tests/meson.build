@@ -22,10 +22,10 @@ foreach name : [
   'test-gc', 'test-gc-read', 'test-layers', 'test-numbers', 'test-paje', 'test-paje-corpus',
   'test-paje-random', 'test-perfmodel', 'test-perfmodel-read', 'test-plot', 'test-plot-files',
   'test-pyramid', 'test-starpu-child', 'test-states', 'test-system', 'test-tasks', 'test-timeline',
-  'test-timeline-view', 'test-usage',
+  'test-timeline-view', 'test-translations', 'test-usage',
 ]
-  test(name, executable(name, name + '.c', dependencies: support), depends: [cli, companions],
-       protocol: 'tap', timeout: 900)
+  test(name, executable(name, name + '.c', dependencies: support),
+       depends: [cli, companions, catalogues], protocol: 'tap', timeout: 900)
 endforeach
 
 foreach name : [
