@@ -6,7 +6,6 @@ project('runlens', 'c',
 )
 
 cc = meson.get_compiler('c')
-fs = import('fs')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
@@ -38,8 +37,6 @@ json = dependency('json-glib-1.0')
 cairo = [dependency('pangocairo'), dependency('cairo', version: '>= 1.16'), dependency('zlib')]
 glpk = cc.find_library('glpk', has_headers: 'glpk.h')
 
-glob = ['sh', '-c', 'ls $1 2>/dev/null || true', 'sh']
-
 # Each layer is a static library. Its folder names its sources and what it uses.
 subdir('app/base')
 subdir('app/model')
@@ -50,7 +47,6 @@ subdir('widgets/plot')
 subdir('app/figures')
 subdir('app/export')
 core = [export, workspace]
-layer = {'plot': plot}
 
 # The programs are made here, side by side: in the build folder they find their companions and the
 # samples next to them.
@@ -70,8 +66,11 @@ cli = executable('runlens-cli', cli_sources, dependencies: core, install: true)
 alias_target('ready-cli', cli, companions)
 
 if get_option('gui')
+  gtk = dependency('gtk+-3.0', version: '>= 3.24')
+  subdir('widgets')
+  subdir('app/pages')
   subdir('app/shell')
-  window = executable('runlens', window_sources, dependencies: window_dependencies, install: true)
+  window = executable('runlens', window_sources, dependencies: shell, install: true)
   alias_target('ready-run', window, companions)
 endif
 

@@ -198,6 +198,18 @@ static GtkWidget *card_new(GtkWidget *child, int height) {
     return card;
 }
 
+/* GTK would follow any focus: away from the findings of a new run, or under a drag. */
+static void follow_tab_key(LensPage *self, GtkWidget *focused) {
+    g_autoptr(GdkEvent) event = gtk_get_current_event();
+    guint key = 0;
+    if (!focused || !event || !gdk_event_get_keyval(event, &key) ||
+        (key != GDK_KEY_Tab && key != GDK_KEY_ISO_Left_Tab))
+        return;
+    GtkAllocation place;
+    gtk_widget_get_allocation(focused, &place);
+    gtk_adjustment_clamp_page(self->scroll, place.y, place.y + place.height);
+}
+
 /* The answer comes first, and the figure and the tables back it up. */
 static GtkWidget *summary_body_new(LensPage *self) {
     GtkWidget *column = lens_box_new(GTK_ORIENTATION_VERTICAL, 12, "summary");
@@ -212,6 +224,9 @@ static GtkWidget *summary_body_new(LensPage *self) {
     gtk_container_add(GTK_CONTAINER(column), self->details);
     GtkWidget *scroller = scroller_new(column);
     self->scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
+    gtk_container_set_focus_vadjustment(GTK_CONTAINER(gtk_widget_get_parent(column)), NULL);
+    gtk_container_set_focus_vadjustment(GTK_CONTAINER(column), NULL);
+    g_signal_connect_swapped(column, "set-focus-child", G_CALLBACK(follow_tab_key), self);
     return scroller;
 }
 
@@ -325,16 +340,8 @@ void lens_page_show_all(LensPage *self) {
 }
 
 void lens_page_focus_figure(LensPage *self) {
-    if (!has_content(self))
-        return;
-    /* GTK scrolls to the focus, which would carry the Summary's findings out of sight. */
-    GtkContainer *column =
-        self->scroll ? GTK_CONTAINER(gtk_widget_get_parent(self->details)) : NULL;
-    if (column)
-        gtk_container_set_focus_vadjustment(column, NULL);
-    gtk_widget_grab_focus(GTK_WIDGET(get_plot(self)));
-    if (column)
-        gtk_container_set_focus_vadjustment(column, self->scroll);
+    if (has_content(self))
+        gtk_widget_grab_focus(GTK_WIDGET(get_plot(self)));
 }
 
 gboolean lens_page_start_search(LensPage *self) {

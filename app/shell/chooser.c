@@ -39,9 +39,10 @@ static void on_response(GtkFileChooser *chooser, int response, const Question *q
     gtk_widget_destroy(GTK_WIDGET(chooser));
 }
 
-static void refuse_inline_completion(GtkEntryCompletion *completion) {
-    if (gtk_entry_completion_get_inline_completion(completion))
-        gtk_entry_completion_set_inline_completion(completion, FALSE);
+static void refuse_completion(GtkEntryCompletion *completion) {
+    if (gtk_entry_completion_get_inline_completion(completion) ||
+        gtk_entry_completion_get_popup_completion(completion))
+        g_object_set(completion, "inline-completion", FALSE, "popup-completion", FALSE, NULL);
 }
 
 /* GTK enables the button only some time after the last key, and ignores Enter until then. */
@@ -49,17 +50,16 @@ static void on_path_entered(GtkDialog *dialog) {
     gtk_dialog_set_response_sensitive(dialog, GTK_RESPONSE_ACCEPT, TRUE);
 }
 
-/* GTK completes a name in the field while its next letters are on their way, which garbles a path
- * that is typed fast. The list of completions and Tab still work. */
+/* GTK completes a name, or pops up a list, while the next letters are on their way, which garbles a
+ * path that is typed fast. Tab still completes. */
 static void tame_path_field(GtkDialog *dialog, GtkWidget *focus) {
     GtkEntryCompletion *completion =
         GTK_IS_ENTRY(focus) ? gtk_entry_get_completion(GTK_ENTRY(focus)) : NULL;
     if (!completion || g_object_get_data(G_OBJECT(completion), "tamed"))
         return;
     g_object_set_data(G_OBJECT(completion), "tamed", dialog);
-    refuse_inline_completion(completion);
-    g_signal_connect(completion, "notify::inline-completion", G_CALLBACK(refuse_inline_completion),
-                     NULL);
+    refuse_completion(completion);
+    g_signal_connect(completion, "notify", G_CALLBACK(refuse_completion), NULL);
     g_signal_connect(completion, "insert-prefix", G_CALLBACK(gtk_true), NULL);
     g_signal_connect_swapped(focus, "activate", G_CALLBACK(on_path_entered), dialog);
 }
@@ -76,10 +76,10 @@ static void fit_in_window(GtkWindow *dialog) {
 
 static void add_buttons(GtkDialog *dialog, GtkFileChooserAction action) {
     gtk_dialog_add_button(dialog, _("_Cancel"), GTK_RESPONSE_CANCEL);
-    if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
-        gtk_dialog_add_button(dialog, _("Whole _Folder"), RESPONSE_FOLDER);
     gtk_dialog_add_button(dialog, action == GTK_FILE_CHOOSER_ACTION_SAVE ? _("_Save") : _("_Open"),
                           GTK_RESPONSE_ACCEPT);
+    if (action == GTK_FILE_CHOOSER_ACTION_OPEN)
+        gtk_dialog_add_button(dialog, _("Whole _Folder"), RESPONSE_FOLDER);
     gtk_dialog_set_default_response(dialog, GTK_RESPONSE_ACCEPT);
 }
 

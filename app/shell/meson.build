@@ -1,23 +1,31 @@
-gtk = dependency('gtk+-3.0', version: '>= 3.24')
+sources = files(
+  'application.c',
+  'chooser.c',
+  'export-dialog.c',
+  'export-job.c',
+  'message-bar.c',
+  'opener.c',
+  'progress-bar.c',
+  'reading.c',
+  'run-list.c',
+  'series-editor.c',
+  'settings.c',
+  'theme.c',
+  'welcome.c',
+  'window-actions.c',
+  'window-export.c',
+  'window-files.c',
+  'window-models.c',
+  'window.c',
+)
+uses = [pages]
+shell = declare_dependency(
+  link_with: static_library('lens-shell', sources, dependencies: uses),
+  dependencies: uses,
+)
+
 gnome = import('gnome')
 top = meson.project_source_root()
-
-uses = [gtk, layer['plot']]
-foreach spec : [
-  ['widgets', '../../widgets/*.c', []],
-  ['pages', '../pages/*.c', core],
-  ['shell', '*.c', []],
-]
-  uses += spec[2]
-  sources = []
-  foreach source : run_command(glob, spec[1], check: true).stdout().split()
-    sources += source == 'main.c' ? [] : source
-  endforeach
-  library = static_library('lens-' + spec[0], sources, dependencies: uses)
-  uses = [declare_dependency(link_with: library, dependencies: uses)]
-endforeach
-
-window_dependencies = uses
 window_sources = files('main.c') + gnome.compile_resources(
   'window-resources', top / 'resources/window/runlens.gresource.xml',
   source_dir: ['../../resources', '../../ui'],

@@ -6,6 +6,8 @@
 #define PATIENCE_US (90 * G_TIME_SPAN_SECOND)
 #define POLL_US (90 * G_TIME_SPAN_MILLISECOND)
 
+static gboolean has_manager;
+
 static void die_with_parent(G_GNUC_UNUSED gpointer data) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
@@ -34,7 +36,7 @@ static char *start_server(const char *const *argv) {
     return line;
 }
 
-void desktop_init(int *argc, char ***argv) {
+void desktop_init_bare(int *argc, char ***argv) {
     static const char *const homes[] = {"HOME", "XDG_RUNTIME_DIR", "XDG_CONFIG_HOME",
                                         "XDG_DATA_HOME"};
     static const char *const foreign[] = {"WAYLAND_DISPLAY", "AT_SPI_BUS_ADDRESS", "GTK_THEME",
@@ -63,11 +65,16 @@ void desktop_init(int *argc, char ***argv) {
     g_autofree char *address = start_server(
         (const char *const[]){"dbus-daemon", "--session", "--nofork", "--print-address=1", NULL});
     g_setenv("DBUS_SESSION_BUS_ADDRESS", address, TRUE);
-    g_free(start_server((const char *const[]){"openbox", "--startup", "echo ready", NULL}));
 
     g_setenv("NO_AT_BRIDGE", "1", TRUE);
     gtk_init(NULL, NULL);
     g_unsetenv("NO_AT_BRIDGE");
+}
+
+void desktop_init(int *argc, char ***argv) {
+    desktop_init_bare(argc, argv);
+    g_free(start_server((const char *const[]){"openbox", "--startup", "echo ready", NULL}));
+    has_manager = TRUE;
 }
 
 void desktop_keep_waiting(gint64 since_us, const char *what) {
@@ -90,7 +97,9 @@ void desktop_do(const char *format, ...) {
 }
 
 gboolean desktop_has_focus(const char *part) {
-    g_autoptr(TestRun) run = test_shell("xdotool getwindowfocus getwindowname");
+    g_autoptr(TestRun) run =
+        test_shell("xdotool %s", has_manager ? "getwindowfocus getwindowname"
+                                             : "search --onlyvisible --name . getwindowname %@");
     return strstr(run->out, part) != NULL;
 }
 

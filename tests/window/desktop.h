@@ -8,6 +8,9 @@
 /* test_init, then the desktop, with GTK connected to it. */
 void desktop_init(int *argc, char ***argv);
 
+/* The same with no window manager. */
+void desktop_init_bare(int *argc, char ***argv);
+
 /* Starts a program that cannot outlive this one. */
 GSubprocess *desktop_spawn(const char *const *argv, const char *log_path);
 
@@ -20,7 +23,8 @@ void desktop_keep_waiting(gint64 since_us, const char *what);
 /* Runs xdotool with these arguments, which a shell splits. */
 void desktop_do(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Whether the window with the keyboard has `part` in its title. */
+/* Whether the window with the keyboard has `part` in its title. With no window manager, any window
+ * will do. */
 gboolean desktop_has_focus(const char *part);
 
 /* NULL until a program has put text there. */

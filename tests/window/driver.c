@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #define NAME "org.runlens.Runlens"
+#define SETTINGS "home/glib-2.0/settings/keyfile"
 #define WINDOW "/org/runlens/Runlens/window/1"
 
 static GSubprocess *program;
@@ -45,9 +46,15 @@ void window_keep_settings(void) {
     keeps_settings = TRUE;
 }
 
+void window_preset(const char *settings) {
+    g_autofree char *text = g_strdup_printf("[org/runlens/Runlens]\n%s\n", settings);
+    test_write(SETTINGS, text);
+    keeps_settings = TRUE;
+}
+
 void window_spawn(const char *const *arguments) {
     if (!keeps_settings)
-        g_remove("home/glib-2.0/settings/keyfile");
+        g_remove(SETTINGS);
     keeps_settings = FALSE;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, "env", "G_DEBUG=fatal-warnings", test_built_path("runlens"),

@@ -19,6 +19,9 @@ void window_quit(void);
 /* Makes the next start see the settings that the last one left. */
 void window_keep_settings(void);
 
+/* Makes the next start see only these lines of a key file, under the program's own group. */
+void window_preset(const char *settings);
+
 /* Takes `value`, which may be NULL. */
 void window_activate(const char *action, GVariant *value);
 gboolean window_is_enabled(const char *action);

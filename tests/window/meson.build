@@ -2,7 +2,7 @@ driver_dependencies = [support, gtk, dependency('atspi-2', include_type: 'system
 driver = static_library('window-driver', 'desktop.c', 'driver.c', 'accessible.c',
                         dependencies: driver_dependencies)
 
-foreach topic : ['open', 'loading', 'zoom', 'timeline', 'export', 'controls']
+foreach topic : ['open', 'loading', 'zoom', 'timeline', 'export', 'controls', 'bare']
   test('window-' + topic,
     executable('test-' + topic, 'test-' + topic + '.c', link_with: driver,
                dependencies: driver_dependencies),

@@ -36,17 +36,10 @@ static void shoot(const char *name, AtspiRole role) {
     g_assert_no_error(error);
 }
 
-static void start_maximized(const char *const *arguments) {
-    test_write("home/glib-2.0/settings/keyfile", "[org/runlens/Runlens]\nmaximized=true\n");
-    window_keep_settings();
-    window_launch(arguments);
-    window_settle();
-}
-
 static void shoot_timeline(void) {
-    start_maximized((const char *const[]){sample("cholesky-lws"), sample("cholesky-dmdas"),
-                                          sample("mpi"), sample("g1.log"), sample("models"),
-                                          sample("faststat.log"), sample("kvsp.log"), NULL});
+    window_preset("maximized=true");
+    window_start(sample("cholesky-lws"), sample("cholesky-dmdas"), sample("mpi"), sample("g1.log"),
+                 sample("models"), sample("faststat.log"), sample("kvsp.log"));
     window_show_page("timeline");
     window_activate("show-details", NULL);
     widget_fill("Panels", "gflops");
@@ -58,7 +51,8 @@ static void shoot_timeline(void) {
 }
 
 static void shoot_walkthrough(void) {
-    start_maximized((const char *const[]){sample("cholesky-lws"), NULL});
+    window_preset("maximized=true");
+    window_start(sample("cholesky-lws"));
     shoot("summary", ATSPI_ROLE_FRAME);
     widget_click(ATSPI_ROLE_LIST_ITEM, "wrong kind of worker");
     WAIT_UNTIL(window_state_is("page", "timeline"));

@@ -43,6 +43,8 @@ static void test_table_sorts_and_scrolls(void) {
     WAIT_UNTIL(widget_cell_is(0, 0, "GEMM") && widget_cell_is(3, 0, "TRSM"));
     widget_click(ATSPI_ROLE_TABLE_COLUMN_HEADER, "Count");
     WAIT_UNTIL(widget_cell_is(0, 0, "GEMM") && widget_cell_is(3, 0, "POTRF"));
+    g_autoptr(TestTable) saved = window_export_table();
+    g_assert_cmpuint(test_find_row(saved, "task", "POTRF"), ==, 3);
 
     /* A table that is long enough to be sorted on a thread. */
     g_autoptr(GString) trace = g_string_new(NULL);
@@ -76,6 +78,30 @@ static void test_other_windows(void) {
     window_quit();
 }
 
+static gboolean is_dark_on_screen(void) {
+    GdkRectangle area = widget_get_area(ATSPI_ROLE_CHART, "");
+    g_autoptr(GdkPixbuf) corner =
+        gdk_pixbuf_get_from_window(gdk_get_default_root_window(), area.x + 8, area.y + 8, 1, 1);
+    return gdk_pixbuf_read_pixels(corner)[0] < 128;
+}
+
+static void test_follows_a_dark_desktop(void) {
+    g_autoptr(TestRun) scheme =
+        test_shell("gsettings get org.gnome.desktop.interface color-scheme");
+    if (!strstr(scheme->out, "'")) {
+        g_test_skip("the desktop's settings are not installed");
+        return;
+    }
+    window_start(sample("g1.log"));
+    WAIT_UNTIL(!is_dark_on_screen());
+    window_export("before.png");
+    g_free(test_take_output(
+        test_shell("gsettings set org.gnome.desktop.interface color-scheme prefer-dark")));
+    WAIT_UNTIL(is_dark_on_screen());
+    g_free(test_take_output(test_shell("cmp before.png %s", window_export("after.png"))));
+    window_quit();
+}
+
 static void test_small_screen(void) {
     window_start(sample("cholesky-lws"), sample("g1.log"), sample("models"));
     desktop_do("getwindowfocus windowsize 1024 600");
@@ -106,6 +132,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/controls/set-options", test_controls_set_options);
     g_test_add_func("/controls/table-sorts-and-scrolls", test_table_sorts_and_scrolls);
     g_test_add_func("/controls/other-windows", test_other_windows);
+    g_test_add_func("/controls/follows-a-dark-desktop", test_follows_a_dark_desktop);
     g_test_add_func("/controls/small-screen", test_small_screen);
     return g_test_run();
 }

@@ -73,6 +73,19 @@ static void test_dialog(void) {
     window_quit();
 }
 
+static void test_recolor(void) {
+    window_start(sample("faststat.log"));
+    open_dialog();
+    widget_click(ATSPI_ROLE_PUSH_BUTTON, "Colour of GPU");
+    widget_click(ATSPI_ROLE_RADIO_BUTTON, "Black");
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "Select");
+    WAIT_UNTIL(desktop_has_focus("Save the Figure"));
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "Copy as Command");
+    WAIT_UNTIL(window_command_has("GPU=#000000"));
+    assert_command_gives_the_same();
+    window_quit();
+}
+
 static void assert_refused(const char *name, const char *reason) {
     g_autofree char *status = window_export_status_dup(name);
     test_assert_contains(status, reason);
@@ -129,6 +142,7 @@ int main(int argc, char **argv) {
     desktop_init(&argc, &argv);
     g_test_add_func("/export/copy-as-command", test_copy_as_command);
     g_test_add_func("/export/dialog", test_dialog);
+    g_test_add_func("/export/recolor", test_recolor);
     g_test_add_func("/export/failures", test_failures);
     g_test_add_func("/export/clipboard", test_clipboard);
     g_test_add_func("/export/report", test_report);

@@ -18,6 +18,51 @@ static void test_dialog(void) {
     window_quit();
 }
 
+static void test_folder_dialogs(void) {
+    window_start(NULL);
+    desktop_do("key ctrl+shift+o");
+    window_choose_file("Open a Folder", sample("mpi"));
+    WAIT_UNTIL(desktop_has_focus("mpi"));
+    window_quit();
+
+    g_autofree char *setting = g_strdup_printf("open-folder=b'%s'", sample("models"));
+    window_preset(setting);
+    window_start(NULL);
+    desktop_do("key ctrl+o");
+    widget_wait(ATSPI_ROLE_TABLE_CELL, "scale_linear.node");
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "Whole Folder");
+    widget_wait(ATSPI_ROLE_LABEL, "sort_nonlinear.node");
+    WAIT_UNTIL(window_state_is("page", "perfmodel"));
+    window_quit();
+}
+
+static void test_models_of_this_machine(void) {
+    g_autofree char *model = test_read(sample("models/scale_linear.node"));
+    g_autofree char *sampling = g_canonicalize_filename("sampling", NULL);
+    test_write("sampling/codelets/45/own_codelet.node", model);
+    g_setenv("STARPU_PERF_MODEL_DIR", sampling, TRUE);
+    window_start(NULL);
+    g_unsetenv("STARPU_PERF_MODEL_DIR");
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "Browse");
+    WAIT_UNTIL(window_state_is("page", "perfmodel") && !window_is_busy());
+    g_assert_true(window_command_has("sampling/codelets"));
+    if (g_file_test(test_built_path("runlens-starpu"), G_FILE_TEST_IS_EXECUTABLE)) {
+        widget_press(ATSPI_ROLE_PUSH_BUTTON, "Check with StarPU");
+        widget_wait(ATSPI_ROLE_LABEL, "loads own_codelet.node");
+    }
+    window_quit();
+}
+
+static void test_summary_opens_on_its_findings(void) {
+    window_start(sample("cholesky-dmdas"));
+    int top = widget_get_area(ATSPI_ROLE_LABEL, "Makespan").y;
+    window_show_page("tasks");
+    window_open(sample("cholesky-lws"));
+    widget_wait(ATSPI_ROLE_LIST_ITEM, "170 GEMM");
+    g_assert_cmpint(widget_get_area(ATSPI_ROLE_LABEL, "Makespan").y, ==, top);
+    window_quit();
+}
+
 static void test_each_kind_gets_its_tab(void) {
     static const char *const cases[][2] = {{"cholesky-lws", "summary"},
                                            {"activity.data", "activity"},
@@ -145,6 +190,9 @@ static void test_options(void) {
 int main(int argc, char **argv) {
     desktop_init(&argc, &argv);
     g_test_add_func("/open/dialog", test_dialog);
+    g_test_add_func("/open/folder-dialogs", test_folder_dialogs);
+    g_test_add_func("/open/models-of-this-machine", test_models_of_this_machine);
+    g_test_add_func("/open/summary-opens-on-its-findings", test_summary_opens_on_its_findings);
     g_test_add_func("/open/each-kind-gets-its-tab", test_each_kind_gets_its_tab);
     g_test_add_func("/open/samples-and-recent-files", test_samples_and_recent_files);
     g_test_add_func("/open/drop", test_drop);
