@@ -21,6 +21,17 @@ static void assert_dump_has(const char *body, const char *warning, const char *r
     test_assert_contains(dump, rows);
 }
 
+/* A definition has no time, and is the first line that a reader meets. */
+static void test_untimed_first_line(void) {
+    const char *trace =
+        "%EventDef PajeDefineContainerType 0\n% Name string\n% Type string\n%EndEventDef\n"
+        "%EventDef PajeCreateContainer 1\n% Time date\n% Name string\n% Type string\n% Container "
+        "string\n%EndEventDef\n"
+        "0 Host 0\n1 2,5 a Host 0\n";
+    g_autofree char *dump = test_cli_ok("dump", "-l", "1", test_write("t.trace", trace));
+    test_assert_contains(dump, "Container, 0, Host, 2.5, 2.5, 0, a");
+}
+
 static void test_nesting(void) {
     assert_dump_has("10 1 a S x\n11 2 a S y\n11 3 a S z\n12 4 a S\n10 5 a S y\n11 6 a S z\n"
                     "13 7 a S\n11 8 a S z\n17 9 b E end\n",
@@ -223,6 +234,7 @@ static void test_starpu_padded_ranks(void) {
 
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
+    g_test_add_func("/paje/untimed-first-line", test_untimed_first_line);
     g_test_add_func("/paje/nesting", test_nesting);
     g_test_add_func("/paje/spellings", test_spellings);
     g_test_add_func("/paje/own-header", test_own_header);

@@ -114,8 +114,8 @@ static gboolean looks_cut(const LensPajeReader *reader, const LensPajeEvent *eve
 
 /* A writer that follows its locale prints decimal commas. The word then moves to `copy`. */
 static void use_decimal_point(LensText *word, char copy[LENS_NUMBER_SIZE]) {
-    const char *comma =
-        word->length < LENS_NUMBER_SIZE ? memchr(word->data, ',', word->length) : NULL;
+    gboolean could_be_number = word->length > 0 && word->length < LENS_NUMBER_SIZE;
+    const char *comma = could_be_number ? memchr(word->data, ',', word->length) : NULL;
     if (!comma)
         return;
     memcpy(copy, word->data, word->length);
