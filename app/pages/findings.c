@@ -19,11 +19,14 @@ static void add_row(LensFindings *self, GtkWidget *badge, const char *text, gboo
     lens_widget_add_class(badge, "badge");
     gtk_container_add(GTK_CONTAINER(box), badge);
     gtk_container_add(GTK_CONTAINER(box), sentence);
-    if (leads)
-        gtk_container_add(GTK_CONTAINER(box), lens_icon_new("go-next-symbolic"));
-    GtkWidget *row =
-        g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", leads, "tooltip-text",
-                     leads ? _("Show the evidence") : NULL, "visible", TRUE, NULL);
+    if (leads) {
+        /* A tooltip on the whole row would cover the sentence that is being read. */
+        GtkWidget *arrow = lens_icon_new("go-next-symbolic");
+        gtk_widget_set_tooltip_text(arrow, _("Show the evidence"));
+        gtk_container_add(GTK_CONTAINER(box), arrow);
+    }
+    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", leads,
+                                  "visible", TRUE, NULL);
     lens_widget_set_accessible_name(row, text);
     gtk_container_add(GTK_CONTAINER(self), row);
 }

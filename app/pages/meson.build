@@ -12,6 +12,7 @@ sources = files(
   'release.c',
   'run-choice.c',
   'run-chooser.c',
+  'summary-scroller.c',
   'tab.c',
   'tables.c',
   'toolbar.c',

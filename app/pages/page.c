@@ -7,6 +7,7 @@
 #include "pages/notice.h"
 #include "pages/range-bar.h"
 #include "pages/release.h"
+#include "pages/summary-scroller.h"
 #include "pages/tables.h"
 #include "pages/toolbar.h"
 #include "widgets/overview-strip.h"
@@ -15,8 +16,6 @@
 #define STRIP_PX 30
 #define SMALLEST_FIGURE_PX 140
 #define SUMMARY_FIGURE_PX 520
-#define TALLEST_SUMMARY_FIGURE_PX 1000
-#define SCREEN_ROOM 1.25 /* rows are that much taller on a screen than in a file */
 #define SUMMARY_TABLES_PX 240
 #define FINDINGS_SHARE 0.4
 #define DETAILS_SHARE 0.24
@@ -37,7 +36,7 @@ struct _LensPage {
     LensTables *tables;
     GtkWidget *details; /* what "show-details" hides */
     LensRangeBar *bar;
-    GtkAdjustment *scroll; /* of the Summary; else NULL */
+    LensSummaryScroller *summary; /* or NULL */
 
     LensResult *shown; /* in the details */
     LensResult *overview;
@@ -112,27 +111,11 @@ static void update_strip(LensPage *self) {
     lens_plot_view_set_overview(get_plot(self), overview ? overview->figure : NULL, span);
 }
 
-static gboolean is_summary(LensPage *self) {
-    return lens_tab_get_analysis(self->tab) == &lens_analysis_diagnose;
-}
-
-/* The Summary scrolls as a whole, so its figure grows rather than scroll its rows too. */
-static void fit_summary_figure(LensPage *self, const LensFigure *figure) {
-    g_autoptr(LensView) view = lens_view_new();
-    double width, height, pixels_per_unit;
-    lens_figure_measure(figure, view, &width, &height, &pixels_per_unit);
-    gtk_widget_set_size_request(
-        GTK_WIDGET(self->pane), -1,
-        (int)CLAMP(SCREEN_ROOM * height, SUMMARY_FIGURE_PX, TALLEST_SUMMARY_FIGURE_PX));
-}
-
 static void update_details(LensPage *self) {
     LensResult *result = lens_tab_get_result(self->tab);
     if (result != self->shown || !result) {
         g_clear_pointer(&self->shown, lens_release_result);
         self->shown = result ? lens_result_ref(result) : NULL;
-        if (result && result->figure && is_summary(self))
-            fit_summary_figure(self, result->figure);
         lens_tables_show(self->tables, result);
         gtk_widget_set_visible(self->findings_frame,
                                result && lens_findings_show(self->findings, result));
@@ -161,8 +144,8 @@ static void update(LensPage *self) {
 
     /* A page out of sight takes no part in sizing the window, but lets go of what is gone. */
     gtk_widget_set_visible(self->content, self->active && owner);
-    if (self->scroll && !lens_tab_get_result(self->tab))
-        gtk_adjustment_set_value(self->scroll, 0);
+    if (self->summary && !lens_tab_get_result(self->tab))
+        lens_summary_scroller_rewind(self->summary);
     g_signal_group_set_target(self->owner_signals, owner);
     lens_figure_pane_update(self->pane);
     update_details(self);
@@ -198,18 +181,6 @@ static GtkWidget *card_new(GtkWidget *child, int height) {
     return card;
 }
 
-/* GTK would follow any focus: away from the findings of a new run, or under a drag. */
-static void follow_tab_key(LensPage *self, GtkWidget *focused) {
-    g_autoptr(GdkEvent) event = gtk_get_current_event();
-    guint key = 0;
-    if (!focused || !event || !gdk_event_get_keyval(event, &key) ||
-        (key != GDK_KEY_Tab && key != GDK_KEY_ISO_Left_Tab))
-        return;
-    GtkAllocation place;
-    gtk_widget_get_allocation(focused, &place);
-    gtk_adjustment_clamp_page(self->scroll, place.y, place.y + place.height);
-}
-
 /* The answer comes first, and the figure and the tables back it up. */
 static GtkWidget *summary_body_new(LensPage *self) {
     GtkWidget *column = lens_box_new(GTK_ORIENTATION_VERTICAL, 12, "summary");
@@ -222,12 +193,8 @@ static GtkWidget *summary_body_new(LensPage *self) {
     self->details = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
     gtk_container_add(GTK_CONTAINER(self->details), tables);
     gtk_container_add(GTK_CONTAINER(column), self->details);
-    GtkWidget *scroller = scroller_new(column);
-    self->scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
-    gtk_container_set_focus_vadjustment(GTK_CONTAINER(gtk_widget_get_parent(column)), NULL);
-    gtk_container_set_focus_vadjustment(GTK_CONTAINER(column), NULL);
-    g_signal_connect_swapped(column, "set-focus-child", G_CALLBACK(follow_tab_key), self);
-    return scroller;
+    self->summary = lens_summary_scroller_new(column, self->pane);
+    return GTK_WIDGET(self->summary);
 }
 
 /* The details keep their share of the window, until the user drags their edge. */
@@ -284,7 +251,8 @@ static void build(LensPage *self) {
     connect_canvas(self, LENS_CANVAS(self->strip));
     connect_canvas(self, LENS_CANVAS(get_plot(self)));
 
-    GtkWidget *body = is_summary(self) ? summary_body_new(self) : body_new(self);
+    gboolean is_summary = lens_tab_get_analysis(self->tab) == &lens_analysis_diagnose;
+    GtkWidget *body = is_summary ? summary_body_new(self) : body_new(self);
     self->content = lens_box_new(GTK_ORIENTATION_VERTICAL, 0, NULL);
     gtk_container_add(GTK_CONTAINER(self->content), GTK_WIDGET(self->toolbar));
     gtk_container_add(GTK_CONTAINER(self->content), GTK_WIDGET(self->strip));

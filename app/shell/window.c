@@ -165,6 +165,13 @@ static void add_run_list(LensWindow *self) {
                     G_SETTINGS_BIND_GET);
 }
 
+/* On a low screen the figure comes first, until the user asks for the tables. */
+static void fold_details(void) {
+    g_autoptr(GVariant) chosen = g_settings_get_user_value(lens_settings_get(), "show-details");
+    if (!chosen)
+        g_settings_set_boolean(lens_settings_get(), "show-details", FALSE);
+}
+
 static void restore_size(LensWindow *self) {
     int width, height;
     g_settings_get(lens_settings_get(), "window-size", "(ii)", &width, &height);
@@ -176,6 +183,8 @@ static void restore_size(LensWindow *self) {
         gdk_monitor_get_workarea(monitor, &area);
         gtk_widget_get_preferred_height(gtk_window_get_titlebar(GTK_WINDOW(self)), NULL,
                                         &title_height);
+        if (area.height < LENS_SHORT_WINDOW_PX)
+            fold_details();
         maximized |= height >= area.height;
         width = MIN(width, area.width - BORDERS_PX);
         height = MIN(height, area.height - BORDERS_PX - title_height);

@@ -60,6 +60,7 @@ static void test_summary_opens_on_its_findings(void) {
     window_open(sample("cholesky-lws"));
     widget_wait(ATSPI_ROLE_LIST_ITEM, "170 GEMM");
     g_assert_cmpint(widget_get_area(ATSPI_ROLE_LABEL, "Makespan").y, ==, top);
+    WAIT_UNTIL(!widget_exists(ATSPI_ROLE_SCROLL_BAR, "Rows of the figure"));
     window_quit();
 }
 
