@@ -89,6 +89,16 @@ static void test_diagnosis_is_french(void) {
     g_assert_null(strstr(text, " the "));
 }
 
+static void test_series_keep_english_names(void) {
+    g_autofree char *warnings =
+        run_on_samples(FRENCH, "activity cholesky-lws --label Sleeping=Dodo --color Overhead=red "
+                               "--hide Submitted -o \"$scratch/a.pdf\" 2>&1");
+    g_assert_null(strstr(warnings, "--"));
+    g_autofree char *text = test_pdf_text("a.pdf");
+    test_assert_contains(text, "Dodo");
+    g_assert_null(strstr(text, "Soumises"));
+}
+
 static void check_same_in_french(const char *command, const char *format) {
     g_autofree char *arguments = g_strdup_printf("%s --format %s", command, format);
     g_autofree char *english = run_on_samples(ENGLISH, arguments);
@@ -115,6 +125,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/translations/complete", test_catalogues_are_complete);
     g_test_add_func("/translations/help", test_help_is_french);
     g_test_add_func("/translations/diagnosis", test_diagnosis_is_french);
+    g_test_add_func("/translations/series", test_series_keep_english_names);
     g_test_add_func("/translations/data", test_data_is_not_translated);
     return g_test_run();
 }

@@ -143,7 +143,7 @@ static cairo_status_t write_bytes(void *file, const unsigned char *data, unsigne
 
 LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle) {
     LensPages *pages = g_new0(LensPages, 1);
-    g_autofree char *whole = g_strdup_printf("%s: %s", title, subtitle);
+    g_autofree char *whole = g_strdup_printf(_("%s: %s"), title, subtitle);
     pages->title = lens_printable_dup(whole);
     pages->theme = lens_theme_get(FALSE);
     pages->aliases = g_ptr_array_new_with_free_func(g_free);

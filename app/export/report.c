@@ -155,7 +155,7 @@ static void add_section(Report *report, const LensAnalysis *analysis, const GPtr
 
     g_autofree char *heading =
         report->runs->len > 1 && runs->len == 1 && analysis != &lens_analysis_perfmodel
-            ? g_strdup_printf("%s: %s", _(analysis->title), name_run(run))
+            ? g_strdup_printf(_("%s: %s"), _(analysis->title), name_run(run))
             : g_strdup(_(analysis->title));
     lens_pages_add_heading(report->pages, heading);
     /* Sentences lead a section. A few tiles would not hold its heading on the figure's page. */
@@ -199,7 +199,7 @@ static void add_inputs(Report *report) {
             g_autofree char *place = run->folder && !has_only_models(run)
                                          ? g_strdup_printf("%s (%s)", name, run->name)
                                          : NULL;
-            g_autofree char *line = g_strdup_printf("%s: %s", place ? place : name,
+            g_autofree char *line = g_strdup_printf(_("%s: %s"), place ? place : name,
                                                     source->contents ? source->contents : "");
             lens_pages_add_note(report->pages, line);
             for (guint k = 0; k < MIN(lens_problems_count(source->problems), MAX_WARNINGS); k++) {

@@ -107,6 +107,25 @@ static gboolean set_names(LensView *view, const LensParams *params, GError **err
     return TRUE;
 }
 
+/* Series that Runlens names itself are translated, yet a script spells them in English. */
+static const char *translate(const char *name) {
+    return *name ? gettext(name) : name;
+}
+
+static void add_translated_names(GHashTable *names, gboolean copies_values) {
+    g_autoptr(GList) keys = g_hash_table_get_keys(names);
+    for (const GList *key = keys; key; key = key->next) {
+        gpointer value = g_hash_table_lookup(names, key->data);
+        if (g_hash_table_contains(names, translate(key->data)))
+            continue;
+        char *name = g_strdup(translate(key->data));
+        g_hash_table_insert(names, name,
+                            value == key->data ? name
+                            : copies_values    ? g_strdup(value)
+                                               : value);
+    }
+}
+
 /* A name with commas may be a list, whose parts are checked on their own. */
 static void check_names(GHashTable *names, const char *option, const LensFigure *figure,
                         LensProblems *problems) {
@@ -114,7 +133,9 @@ static void check_names(GHashTable *names, const char *option, const LensFigure 
     for (const GList *key = keys; key; key = key->next) {
         const char *name = key->data;
         gboolean is_list = g_str_equal(option, "hide") && (strchr(name, ',') || !*name);
-        if (!is_list && !lens_figure_has_name(figure, name, g_str_equal(option, "label")))
+        gboolean is_label = g_str_equal(option, "label");
+        if (!is_list && !lens_figure_has_name(figure, name, is_label) &&
+            !lens_figure_has_name(figure, translate(name), is_label))
             lens_problems_add(problems, 0, _("--%s names “%s”, which is not in the figure"), option,
                               name);
     }
@@ -137,6 +158,9 @@ LensView *lens_view_new_from_params(const LensParams *params, GError **error) {
         !get_bounded(params, "dpi", (LensSpan){24, 2400}, &view->dpi, error) ||
         !get_bounded(params, "font-size", (LensSpan){2, 96}, &view->font_pt, error))
         return NULL;
+    add_translated_names(view->hidden, FALSE);
+    add_translated_names(view->labels, TRUE);
+    add_translated_names(view->colors, FALSE);
     view->title =
         g_strdup(lens_params_has(params, "no-title") ? "" : lens_params_get(params, "title"));
     view->dark = g_strcmp0(lens_params_get(params, "theme"), "dark") == 0;
