@@ -205,7 +205,8 @@ static void lens_canvas_class_init(LensCanvasClass *class) {
 static void lens_canvas_init(LensCanvas *self) {
     gtk_widget_set_can_focus(GTK_WIDGET(self), TRUE);
     gtk_widget_add_events(GTK_WIDGET(self), GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK |
-                                                GDK_POINTER_MOTION_MASK | GDK_LEAVE_NOTIFY_MASK |
-                                                GDK_SCROLL_MASK | GDK_SMOOTH_SCROLL_MASK);
+                                                GDK_POINTER_MOTION_MASK | GDK_ENTER_NOTIFY_MASK |
+                                                GDK_LEAVE_NOTIFY_MASK | GDK_SCROLL_MASK |
+                                                GDK_SMOOTH_SCROLL_MASK);
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(drop_pixels), NULL);
 }

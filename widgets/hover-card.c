@@ -33,6 +33,9 @@ void lens_hover_card_show(LensHoverCard *card, GtkWidget *widget, const char *te
     g_autofree char *valid = g_utf8_make_valid(text, (gssize)strnlen(text, LONGEST_TEXT));
     g_autoptr(PangoAttrList) attributes = pango_attr_list_new();
     pango_attr_list_insert(attributes, pango_attr_scale_new(0.9));
+    PangoAttribute *heading = pango_attr_weight_new(PANGO_WEIGHT_BOLD);
+    heading->end_index = strcspn(valid, "\n");
+    pango_attr_list_insert(attributes, heading);
     card->text = gtk_widget_create_pango_layout(widget, g_strchomp(valid));
     pango_layout_set_attributes(card->text, attributes);
     pango_layout_set_width(card->text, WIDEST_PX * PANGO_SCALE);

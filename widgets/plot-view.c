@@ -381,6 +381,14 @@ static gboolean button_release(GtkWidget *widget, GdkEventButton *event) {
     return GDK_EVENT_STOP;
 }
 
+/* A pointer that jumps in, as a pen's does, comes with no motion. */
+static gboolean enter(GtkWidget *widget, GdkEventCrossing *event) {
+    LensPlotView *self = LENS_PLOT_VIEW(widget);
+    if (self->drag == DRAG_NONE && event->mode == GDK_CROSSING_NORMAL)
+        hover(self, event->x, event->y);
+    return GDK_EVENT_PROPAGATE;
+}
+
 static gboolean leave(GtkWidget *widget, G_GNUC_UNUSED GdkEventCrossing *event) {
     lens_hover_card_hide(&LENS_PLOT_VIEW(widget)->card, widget);
     return GDK_EVENT_PROPAGATE;
@@ -467,6 +475,7 @@ static void lens_plot_view_class_init(LensPlotViewClass *class) {
     widget_class->button_press_event = button_press;
     widget_class->button_release_event = button_release;
     widget_class->motion_notify_event = motion;
+    widget_class->enter_notify_event = enter;
     widget_class->leave_notify_event = leave;
     widget_class->scroll_event = scroll;
     widget_class->key_press_event = key_press;

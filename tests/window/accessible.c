@@ -154,16 +154,6 @@ void widget_press(AtspiRole role, const char *name) {
     tell(widget, ATSPI_DBUS_INTERFACE_ACTION, "DoAction", g_variant_new("(i)", 0));
 }
 
-void widget_press_inside(AtspiRole dialog, const char *name) {
-    g_autoptr(GVariant) parent = find((Search){dialog, ""});
-    g_autoptr(GVariant) button =
-        parent ? find_under(parent, &(Search){ATSPI_ROLE_PUSH_BUTTON, name}) : NULL;
-    GVariant *done =
-        button ? call(button, ATSPI_DBUS_INTERFACE_ACTION, "DoAction", g_variant_new("(i)", 0))
-               : NULL;
-    g_clear_pointer(&done, g_variant_unref);
-}
-
 static void fill(GVariant *field, const char *text) {
     tell(field, ATSPI_DBUS_INTERFACE_EDITABLE_TEXT, "SetTextContents", g_variant_new("(s)", text));
 }

@@ -18,9 +18,6 @@ void widget_click(AtspiRole role, const char *name);
 /* Through its accessible action. */
 void widget_press(AtspiRole role, const char *name);
 
-/* Presses a button of a dialog, if there is one. */
-void widget_press_inside(AtspiRole dialog, const char *name);
-
 /* Replace the text of a field. The first also gives it the keyboard. */
 void widget_fill(const char *name, const char *text);
 void widget_fill_focused(const char *text);

@@ -201,21 +201,15 @@ void window_drag(int button, double from_x, double from_y, double to_x, double t
                from.y, button, (from.x + to.x) / 2, (from.y + to.y) / 2, to.x, to.y, button);
 }
 
-/* A chooser ignores its button until it has looked at the name. */
-static gboolean is_answered(const char *title) {
-    if (!widget_exists(ATSPI_ROLE_FILE_CHOOSER, title) || widget_exists(ATSPI_ROLE_ALERT, ""))
-        return TRUE;
-    widget_press_inside(ATSPI_ROLE_FILE_CHOOSER, g_str_has_prefix(title, "Open") ? "Open" : "Save");
-    return FALSE;
-}
-
+/* GTK complains if AT-SPI walks a chooser that is being destroyed, so this waits on the title. */
 void window_choose_file(const char *title, const char *path) {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     WAIT_UNTIL(desktop_has_focus(title));
     if (g_str_has_prefix(title, "Open"))
         desktop_do("key ctrl+l");
     widget_fill_focused(absolute);
-    WAIT_UNTIL(is_answered(title));
+    desktop_do("key Return");
+    WAIT_UNTIL(!desktop_has_focus(title));
 }
 
 gint64 window_get_resident_kib(void) {

@@ -45,7 +45,6 @@ static void shoot_timeline(void) {
     widget_fill("Panels", "gflops");
     window_activate("focus-figure", NULL);
     window_set_range(20, 330);
-    window_point(0.66, 0.335);
     shoot("timeline", ATSPI_ROLE_FRAME);
     window_quit();
 }

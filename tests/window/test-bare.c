@@ -15,8 +15,8 @@ static void test_fits_the_screen(void) {
     assert_on_screen(ATSPI_ROLE_FRAME);
     desktop_do("key ctrl+o");
     assert_on_screen(ATSPI_ROLE_FILE_CHOOSER);
-    widget_press_inside(ATSPI_ROLE_FILE_CHOOSER, "Cancel");
-    WAIT_UNTIL(!widget_exists(ATSPI_ROLE_FILE_CHOOSER, ""));
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "Cancel");
+    WAIT_UNTIL(!desktop_has_focus("Open Files"));
     window_quit();
 }
 

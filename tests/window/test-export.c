@@ -62,7 +62,6 @@ static void test_dialog(void) {
     g_autofree char *kept = test_read("precious.pdf");
     g_assert_cmpstr(kept, ==, "mine");
     widget_press(ATSPI_ROLE_PUSH_BUTTON, "Replace");
-    WAIT_UNTIL(!widget_exists(ATSPI_ROLE_FILE_CHOOSER, ""));
     window_quit();
     g_autofree char *replaced = test_pdf_text("precious.pdf");
     test_assert_contains(replaced, "Host processors");

@@ -31,8 +31,8 @@ static void test_folder_dialogs(void) {
     desktop_do("key ctrl+o");
     widget_wait(ATSPI_ROLE_TABLE_CELL, "scale_linear.node");
     widget_press(ATSPI_ROLE_PUSH_BUTTON, "Whole Folder");
-    widget_wait(ATSPI_ROLE_LABEL, "sort_nonlinear.node");
     WAIT_UNTIL(window_state_is("page", "perfmodel"));
+    widget_wait(ATSPI_ROLE_LABEL, "sort_nonlinear.node");
     window_quit();
 }
 
