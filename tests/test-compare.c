@@ -51,6 +51,16 @@ static void test_with_itself(void) {
     }
 }
 
+static void test_unrelated_runs(void) {
+    const char *runs[] = {test_sample("cholesky-dmdas"), test_sample("mpi")};
+    for (int first = 0; first < 2; first++) {
+        g_autoptr(JsonObject) object = test_cli_object("compare", runs[first], runs[!first]);
+        double longer_ms = fmax(number(object, "a_makespan_ms"), number(object, "b_makespan_ms"));
+        g_assert_cmpfloat(fabs(number(test_json_item(object, "causes", 0), "difference_ms")), <,
+                          longer_ms);
+    }
+}
+
 static void test_one_graph(void) {
     g_autofree char *causes =
         test_cli_ok("compare", test_sample("cholesky-dmdas"), test_sample("cholesky-lws"));
@@ -170,5 +180,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/work", test_work);
     g_test_add_func("/compare/workers", test_workers);
     g_test_add_func("/compare/noise", test_noise);
+    g_test_add_func("/compare/unrelated-runs", test_unrelated_runs);
     return g_test_run();
 }

@@ -1,4 +1,5 @@
 /* What may happen while files are being read, and files that change afterwards. */
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/stat.h>
@@ -108,10 +109,10 @@ static void open_and_close(guint times) {
 }
 
 static void test_memory_returns(void) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    g_test_skip("a sanitizer holds on to freed memory");
-    return;
-#endif
+    if (dlsym(RTLD_DEFAULT, "__asan_init")) {
+        g_test_skip("AddressSanitizer holds on to freed memory");
+        return;
+    }
     /* Each copy that stayed would take about 8 MiB. */
     write_trace("large.trace", 400000);
     window_start(NULL);

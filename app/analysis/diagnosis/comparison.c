@@ -57,8 +57,12 @@ void lens_comparison_split(const LensDiagnosis *a, const LensDiagnosis *b,
     double unexplained_ms = graph_ms(b) - graph_ms(a) - (moved_ms - own_ms);
     double stretch_ms = moved_area_ms > 0 ? moved_ms * (area_ms / moved_area_ms - 1) : area_ms;
     double more_work_ms = fmax(fmin(0, stretch_ms), fmin(unexplained_ms, fmax(0, stretch_ms)));
-    difference_ms[LENS_LOSS_WORK] = faster_ms - own_ms + more_work_ms;
-    difference_ms[LENS_LOSS_WORKERS] = moved_ms - faster_ms;
+    /* A large job on a small run's workers would dwarf both runs: then the work shrinks first. */
+    double workers_ms = moved_ms - faster_ms;
+    if (workers_ms > 0 && more_work_ms < 0)
+        workers_ms *= (moved_ms + more_work_ms) / moved_ms;
+    difference_ms[LENS_LOSS_WORK] = moved_ms + more_work_ms - own_ms - workers_ms;
+    difference_ms[LENS_LOSS_WORKERS] = workers_ms;
     difference_ms[LENS_LOSS_DEPENDENCIES] = 0;
     double shape_ms = unexplained_ms - more_work_ms;
     difference_ms[blame_for_shape(a, b, difference_ms[LENS_LOSS_PLACEMENT], shape_ms)] += shape_ms;
