@@ -14,6 +14,15 @@ typedef struct {
     const char *kind, *subject; /* of the first finding */
 } Expected;
 
+static void save_figure(const LensResult *result, const char *path) {
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
+    LensOutputFormat format;
+    g_assert_true(lens_output_format_for_path(path, &format, NULL));
+    FILE *file = fopen(path, "w");
+    g_assert_true(lens_result_write(result, params, format, file, NULL));
+    fclose(file);
+}
+
 static const Expected corpus[] = {
     {"starpu/cholesky-1.4", 4, 220, 200.667, 158.298, 38.661, "other"},
     {"starpu/lu-1.3", 3, 204, 89.462, 226.844, 48.253, "outliers"},
@@ -252,8 +261,7 @@ static void test_many_workers(void) {
     TestSimulation run = test_healthy_run(100, 1);
     run.n_tasks = 400;
     g_autoptr(LensResult) result = test_diagnose(&run, NULL);
-    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
-    g_assert_true(lens_result_save(result, params, "many.pdf", NULL));
+    save_figure(result, "many.pdf");
     g_autofree char *page = test_pdf_text("many.pdf");
     test_assert_contains(page, "CPU96 – CPU99");
 }
@@ -267,9 +275,8 @@ static void test_no_length(void) {
     g_assert_null(test_first_cause(result));
     g_autoptr(LensResult) compared = test_compare(&run, &run, 2);
     g_assert_null(test_first_cause(compared));
-    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
-    g_assert_true(lens_result_save(result, params, "none.png", NULL));
-    g_assert_true(lens_result_save(compared, params, "none.png", NULL));
+    save_figure(result, "none.png");
+    save_figure(compared, "none.png");
 }
 
 static void test_lacking_evidence(void) {

@@ -26,10 +26,6 @@ static void add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange 
     }
 }
 
-void lens_state_stats_add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange range) {
-    add_lane(stats, lane, range, NULL);
-}
-
 GArray *lens_state_totals_new(const LensTrace *trace, const LensGrouping *grouping,
                               LensTimeRange range) {
     /* Each group's lanes, as a linked list. */

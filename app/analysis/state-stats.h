@@ -9,17 +9,14 @@ typedef struct {
     LensTime min, max;
 } LensStateStats;
 
-/* Adds one lane, all its levels, to `stats`, which is indexed by state and starts zeroed. A state
- * counts if it touches the range, and is clipped to it. Linear in the intervals of the range. */
-void lens_state_stats_add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange range);
-
 typedef struct {
     guint32 group, state;
     LensStateStats stats;
 } LensStateTotal;
 
-/* A LensStateTotal for every state that a group has in the range, by group. Its cost does not grow
- * with the pairs that never occur. */
+/* A LensStateTotal for every state that a group has in the range, by group. A state counts if it
+ * touches the range, and is clipped to it. The cost does not grow with the pairs that never occur.
+ */
 GArray *lens_state_totals_new(const LensTrace *trace, const LensGrouping *grouping,
                               LensTimeRange range);
 

@@ -1,6 +1,5 @@
 #include "export/save.h"
 
-#include "export/output.h"
 #include "io/table-writer.h"
 #include "widgets/plot/render.h"
 
@@ -85,15 +84,4 @@ gboolean lens_result_write(const LensResult *result, const LensParams *params,
     else
         lens_table_write_aligned(table, file);
     return TRUE;
-}
-
-gboolean lens_result_save(const LensResult *result, const LensParams *params, const char *path,
-                          GError **error) {
-    LensOutputFormat format;
-    if (!lens_output_format_for_path(path, &format, error))
-        return FALSE;
-    g_autoptr(LensOutput) output = lens_output_open(path, result->runs, error);
-    return output &&
-           lens_output_finish(
-               output, lens_result_write(result, params, format, output->file, error), error);
 }

@@ -26,7 +26,3 @@ gboolean lens_output_format_for_path(const char *path, LensOutputFormat *format,
 /* Writes the figure as `params` describe it, or the table that "table" names, else the first. */
 gboolean lens_result_write(const LensResult *result, const LensParams *params,
                            LensOutputFormat format, FILE *file, GError **error);
-
-/* The same to a path, whole or not at all, and never over one of the result's inputs. */
-gboolean lens_result_save(const LensResult *result, const LensParams *params, const char *path,
-                          GError **error);

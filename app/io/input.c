@@ -13,7 +13,6 @@ struct LensInput {
     LensSource *source;
     LensLoad *load;
     int fd;
-    off_t origin; /* where the file began, or -1 for a pipe */
     LensDecoder *decoder;
     char *buffer;
     LensText head;
@@ -71,7 +70,6 @@ LensInput *lens_input_open(const char *path, LensLoad *load, GError **error) {
         lens_input_fail(input, 0, error, "%s", g_strerror(errno));
         return NULL;
     }
-    input->origin = lseek(input->fd, 0, SEEK_CUR);
     input->decoder = lens_decoder_new(input->fd, &load->bytes_done);
     input->buffer = g_malloc(LENS_HEAD_BYTES + 1);
     gssize n = decode(input, input->buffer, LENS_HEAD_BYTES, error);
@@ -136,23 +134,4 @@ gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **erro
         return -1;
     input->position += from_head + n;
     return from_head + n;
-}
-
-gboolean lens_input_can_rewind(const LensInput *input) {
-    return input->origin >= 0 || input->position <= input->head.length;
-}
-
-gboolean lens_input_rewind(LensInput *input, GError **error) {
-    gboolean within_head = input->position <= input->head.length;
-    input->position = 0;
-    if (within_head)
-        return TRUE;
-    off_t reached = lseek(input->fd, 0, SEEK_CUR);
-    if (lseek(input->fd, input->origin, SEEK_SET) < 0)
-        return lens_input_fail(input, 0, error, "%s", g_strerror(errno));
-    g_atomic_pointer_add(&input->load->bytes_total, reached - input->origin);
-    lens_decoder_free(input->decoder);
-    input->decoder = lens_decoder_new(input->fd, &input->load->bytes_done);
-    g_autofree char *head_again = g_malloc(LENS_HEAD_BYTES);
-    return decode(input, head_again, LENS_HEAD_BYTES, error) >= 0;
 }

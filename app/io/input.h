@@ -45,10 +45,6 @@ void lens_input_stop_at_head(LensInput *input);
  * short ends there, with a warning. */
 gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **error);
 
-/* Starts again from the first byte. Fails on a pipe once reading has gone past the head. */
-gboolean lens_input_can_rewind(const LensInput *input);
-gboolean lens_input_rewind(LensInput *input, GError **error);
-
 /* A counted warning, from any thread. `line` is 0 if there is none. */
 #define lens_input_warn(input, line, ...)                                                          \
     lens_problems_add(lens_input_get_source(input)->problems, line, __VA_ARGS__)
