@@ -1,6 +1,6 @@
 #include "analysis/state-stats.h"
 
-/* Appends to `seen`, unless it is NULL, each state that had no count before. */
+/* Appends to `seen` each state that had no count before. */
 static void add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange range,
                      GArray *seen) {
     for (guint depth = 0; depth < lane->n_levels; depth++) {
@@ -15,8 +15,7 @@ static void add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange 
                 if (!counts)
                     continue;
                 state->min = duration;
-                if (seen)
-                    g_array_append_val(seen, level.state[i]);
+                g_array_append_val(seen, level.state[i]);
             }
             state->count += counts;
             state->min = MIN(state->min, duration | (counts ? 0 : G_MAXINT64));
