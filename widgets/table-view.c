@@ -259,8 +259,9 @@ void lens_table_view_set_table(LensTableView *self, LensTable *table) {
                         lens_table_get_title(table));
     g_clear_handle_id(&self->fit_idle, g_source_remove);
     fit(self);
-    fill_slots(self);
     start_sorting(self);
+    if (self->sorting)
+        fill_slots(self);
 }
 
 /* Events */

@@ -61,6 +61,8 @@ static void on_computed(GObject *source, GAsyncResult *outcome, G_GNUC_UNUSED gp
     if (is_wanted) {
         forget_outcome(self);
         self->result = g_task_propagate_pointer(G_TASK(outcome), &self->error);
+    } else {
+        lens_release_result(g_task_propagate_pointer(G_TASK(outcome), NULL));
     }
     if (self->asked && self->asked != query)
         start(self);
@@ -72,6 +74,8 @@ static void start(LensComputation *self) {
     self->running = lens_query_ref(self->asked);
     self->cancellable = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_computed, NULL);
+    /* The task would free a result that comes too late on the main thread. */
+    g_task_set_check_cancellable(task, FALSE);
     g_task_set_task_data(task, self->running, NULL);
     g_task_run_in_thread(task, compute_in_thread);
 }

@@ -4,66 +4,79 @@
 
 #define MOST_FINDINGS 40
 
+enum {
+    PART_ICON,
+    PART_STAKE,
+    PART_SENTENCE,
+    PART_ARROW,
+    N_PARTS
+};
+
 struct _LensFindings {
     GtkListBox parent;
     LensTab *tab;
-    char *texts; /* all that the rows say */
 };
 
 G_DEFINE_TYPE(LensFindings, lens_findings, GTK_TYPE_LIST_BOX)
 
-static void add_row(LensFindings *self, GtkWidget *badge, const char *text, gboolean leads) {
-    GtkWidget *box = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 10, NULL);
-    GtkWidget *sentence = lens_paragraph_new(text, NULL);
+static GtkWidget *badge_new(GtkWidget *badge) {
     gtk_widget_set_valign(badge, GTK_ALIGN_START);
     lens_widget_add_class(badge, "badge");
-    gtk_container_add(GTK_CONTAINER(box), badge);
-    gtk_container_add(GTK_CONTAINER(box), sentence);
-    if (leads) {
-        /* A tooltip on the whole row would cover the sentence that is being read. */
-        GtkWidget *arrow = lens_icon_new("go-next-symbolic");
-        gtk_widget_set_tooltip_text(arrow, _("Show the evidence"));
-        gtk_container_add(GTK_CONTAINER(box), arrow);
-    }
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", leads,
-                                  "visible", TRUE, NULL);
-    lens_widget_set_accessible_name(row, text);
-    gtk_container_add(GTK_CONTAINER(self), row);
-}
-
-static GtkWidget *badge_new(const LensFinding *finding) {
-    if (isnan(finding->lost_ms))
-        return lens_icon_new("dialog-information-symbolic");
-    g_autofree char *lost = lens_duration_dup(finding->lost_ms);
-    GtkWidget *badge = lens_label_new(lost, "stake");
-    gtk_label_set_xalign(GTK_LABEL(badge), 0.5F);
     return badge;
 }
 
+static GtkListBoxRow *add_row(LensFindings *self) {
+    GtkWidget *parts[N_PARTS] = {
+        [PART_ICON] = badge_new(lens_icon_new(NULL)),
+        [PART_STAKE] = badge_new(lens_label_new("", "stake")),
+        [PART_SENTENCE] = lens_paragraph_new("", NULL),
+        [PART_ARROW] = lens_icon_new("go-next-symbolic"),
+    };
+    gtk_label_set_xalign(GTK_LABEL(parts[PART_STAKE]), 0.5F);
+    /* A tooltip on the whole row would cover the sentence that is being read. */
+    gtk_widget_set_tooltip_text(parts[PART_ARROW], _("Show the evidence"));
+    GtkWidget *box = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 10, NULL);
+    for (guint i = 0; i < N_PARTS; i++)
+        gtk_container_add(GTK_CONTAINER(box), parts[i]);
+    GtkListBoxRow *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "visible", TRUE, NULL);
+    gtk_container_add(GTK_CONTAINER(self), GTK_WIDGET(row));
+    return row;
+}
+
+/* Rows are used again, since a zoom brings new sentences many times a second. The icon stands in
+ * for a loss that is NAN. */
+static void show_row(LensFindings *self, guint index, const char *icon, double lost_ms,
+                     const char *text, gboolean leads) {
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(GTK_LIST_BOX(self), (int)index);
+    row = row ? row : add_row(self);
+    g_autoptr(GList) parts =
+        gtk_container_get_children(GTK_CONTAINER(gtk_bin_get_child(GTK_BIN(row))));
+    g_autofree char *lost = isnan(lost_ms) ? NULL : lens_duration_dup(lost_ms);
+    g_object_set(g_list_nth_data(parts, PART_ICON), "icon-name", icon, "visible", lost == NULL,
+                 NULL);
+    lens_label_set_text(g_list_nth_data(parts, PART_STAKE), lost ? lost : "");
+    gtk_widget_set_visible(g_list_nth_data(parts, PART_STAKE), lost != NULL);
+    lens_label_set_text(g_list_nth_data(parts, PART_SENTENCE), text);
+    gtk_widget_set_visible(g_list_nth_data(parts, PART_ARROW), leads);
+    gtk_list_box_row_set_activatable(row, leads);
+    lens_widget_set_accessible_name(GTK_WIDGET(row), text);
+}
+
 gboolean lens_findings_show(LensFindings *self, const LensResult *result) {
-    guint n_findings = MIN(result->findings->len, MOST_FINDINGS);
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (guint i = 0; i < n_findings; i++)
-        g_strv_builder_add(builder, g_array_index(result->findings, LensFinding, i).text);
+    guint count = 0;
+    for (; count < MIN(result->findings->len, MOST_FINDINGS); count++) {
+        const LensFinding *finding = &g_array_index(result->findings, LensFinding, count);
+        show_row(self, count, "dialog-information-symbolic", finding->lost_ms, finding->text,
+                 finding->jump != NULL);
+    }
     for (guint i = 0; i < lens_problems_count(result->problems); i++) {
         g_autofree char *text = lens_problem_describe(lens_problems_get(result->problems, i), NULL);
-        g_strv_builder_add(builder, text);
+        show_row(self, count++, "dialog-warning-symbolic", NAN, text, FALSE);
     }
-    g_auto(GStrv) texts = g_strv_builder_end(builder);
-    g_autofree char *joined = g_strjoinv("\n", texts);
-    if (g_strcmp0(joined, self->texts) == 0)
-        return texts[0] != NULL;
-    g_free(self->texts);
-    self->texts = g_steal_pointer(&joined);
-
-    lens_container_clear(GTK_WIDGET(self));
-    for (guint i = 0; i < n_findings; i++) {
-        const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
-        add_row(self, badge_new(finding), finding->text, finding->jump != NULL);
-    }
-    for (guint i = n_findings; texts[i]; i++)
-        add_row(self, lens_icon_new("dialog-warning-symbolic"), texts[i], FALSE);
-    return texts[0] != NULL;
+    GtkListBoxRow *spare;
+    while ((spare = gtk_list_box_get_row_at_index(GTK_LIST_BOX(self), (int)count)))
+        gtk_widget_destroy(GTK_WIDGET(spare));
+    return count > 0;
 }
 
 static void row_activated(GtkListBox *list, GtkListBoxRow *row) {
@@ -82,13 +95,7 @@ LensFindings *lens_findings_new(LensTab *tab) {
     return self;
 }
 
-static void finalize(GObject *object) {
-    g_free(LENS_FINDINGS(object)->texts);
-    G_OBJECT_CLASS(lens_findings_parent_class)->finalize(object);
-}
-
 static void lens_findings_class_init(LensFindingsClass *class) {
-    G_OBJECT_CLASS(class)->finalize = finalize;
     GTK_LIST_BOX_CLASS(class)->row_activated = row_activated;
 }
 

@@ -114,9 +114,10 @@ static void update_strip(LensPage *self) {
 static void update_details(LensPage *self) {
     LensResult *result = lens_tab_get_result(self->tab);
     if (result != self->shown || !result) {
+        /* The views let go first, so that the old tables are freed off the main thread. */
+        lens_tables_show(self->tables, result);
         g_clear_pointer(&self->shown, lens_release_result);
         self->shown = result ? lens_result_ref(result) : NULL;
-        lens_tables_show(self->tables, result);
         gtk_widget_set_visible(self->findings_frame,
                                result && lens_findings_show(self->findings, result));
         if (result)

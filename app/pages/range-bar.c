@@ -11,7 +11,6 @@ struct _LensRangeBar {
     GtkBox parent;
     LensTab *tab;
     GtkWidget *marks;
-    char *mark_labels;
     GtkWidget *spinner;
     guint spinner_timer;
     GtkWidget *fields, *unit;
@@ -24,8 +23,9 @@ G_DEFINE_TYPE(LensRangeBar, lens_range_bar, GTK_TYPE_BOX)
 /* Marks */
 
 static void on_mark_clicked(LensRangeBar *self, GtkWidget *button) {
-    g_autoptr(GtkWidget) kept = g_object_ref(button);
-    lens_tab_set(self->tab, gtk_widget_get_name(kept), NULL);
+    /* The change may destroy the button, or give it to another mark. */
+    g_autofree char *name = g_strdup(gtk_widget_get_name(button));
+    lens_tab_set(self->tab, name, NULL);
 }
 
 static char *span_text_dup(LensSpan span) {
@@ -66,21 +66,32 @@ static char *mark_label_dup(const LensParams *params, const char *name) {
     return g_strdup_printf(_("%s: %s"), title, value);
 }
 
-static void add_mark(LensRangeBar *self, const char *name, const char *text) {
-    GtkWidget *label = lens_label_new(text, NULL);
+static GtkWidget *add_mark(LensRangeBar *self) {
+    GtkWidget *label = lens_label_new("", NULL);
     g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", LONGEST_MARK_CHARS,
                  NULL);
     GtkWidget *face = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 4, NULL);
     gtk_container_add(GTK_CONTAINER(face), label);
     gtk_container_add(GTK_CONTAINER(face), lens_icon_new("window-close-symbolic"));
-    g_autofree char *hint = g_strdup_printf(_("Clear “%s”"), gtk_label_get_text(GTK_LABEL(label)));
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "child", face, "name", name, "tooltip-text", hint, "valign",
-                     GTK_ALIGN_CENTER, "focus-on-click", FALSE, "visible", TRUE, NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child", face, "valign", GTK_ALIGN_CENTER,
+                                     "focus-on-click", FALSE, "visible", TRUE, NULL);
     lens_widget_add_class(button, "mark");
-    lens_widget_set_accessible_name(button, hint);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_mark_clicked), self);
     gtk_container_add(GTK_CONTAINER(self->marks), button);
+    return button;
+}
+
+static void show_mark(GtkWidget *button, const LensParams *params, const char *name) {
+    g_autoptr(GList) face =
+        gtk_container_get_children(GTK_CONTAINER(gtk_bin_get_child(GTK_BIN(button))));
+    g_autofree char *text = mark_label_dup(params, name);
+    if (g_str_equal(name, gtk_widget_get_name(button)) &&
+        g_str_equal(text, gtk_label_get_text(face->data)))
+        return;
+    lens_label_set_text(face->data, text);
+    g_autofree char *hint = g_strdup_printf(_("Clear “%s”"), gtk_label_get_text(face->data));
+    g_object_set(button, "name", name, "tooltip-text", hint, NULL);
+    lens_widget_set_accessible_name(button, hint);
 }
 
 static void update_marks(LensRangeBar *self, const LensShownRange *range) {
@@ -94,20 +105,13 @@ static void update_marks(LensRangeBar *self, const LensShownRange *range) {
     if (lens_params_has(params, "range") && !is_plain_to_see)
         g_ptr_array_insert(names, 0, "range");
 
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *label = mark_label_dup(params, names->pdata[i]);
-        g_strv_builder_add(builder, label);
-    }
-    g_auto(GStrv) labels = g_strv_builder_end(builder);
-    g_autofree char *joined = g_strjoinv("\n", labels);
-    if (g_strcmp0(joined, self->mark_labels) == 0)
-        return;
-    g_free(self->mark_labels);
-    self->mark_labels = g_steal_pointer(&joined);
-    lens_container_clear(self->marks);
-    for (guint i = 0; i < names->len; i++)
-        add_mark(self, names->pdata[i], labels[i]);
+    /* Buttons are used again, since a zoom changes the range's many times a second. */
+    g_autoptr(GList) buttons = gtk_container_get_children(GTK_CONTAINER(self->marks));
+    GList *spare = buttons;
+    for (guint i = 0; i < names->len; i++, spare = g_list_next(spare))
+        show_mark(spare ? spare->data : add_mark(self), params, names->pdata[i]);
+    for (; spare; spare = spare->next)
+        gtk_widget_destroy(spare->data);
 }
 
 /* The range */
@@ -194,7 +198,6 @@ static void add_button(GtkWidget *box, const char *icon, const char *name, const
 static void destroy(GtkWidget *widget) {
     LensRangeBar *self = LENS_RANGE_BAR(widget);
     g_clear_handle_id(&self->spinner_timer, g_source_remove);
-    g_clear_pointer(&self->mark_labels, g_free);
     GTK_WIDGET_CLASS(lens_range_bar_parent_class)->destroy(widget);
 }
 

@@ -105,6 +105,20 @@ static void test_legend(void) {
     window_quit();
 }
 
+static void test_summary_follows_the_range(void) {
+    window_start(sample("cholesky-lws"));
+    widget_wait(ATSPI_ROLE_LIST_ITEM, "170 GEMM");
+    window_set_range(20, 90);
+    widget_wait(ATSPI_ROLE_PUSH_BUTTON, "20 – 90");
+    window_set_range(30, 50);
+    WAIT_UNTIL(!widget_exists(ATSPI_ROLE_LIST_ITEM, "170 GEMM"));
+    widget_press(ATSPI_ROLE_PUSH_BUTTON, "30 – 50");
+    WAIT_UNTIL(!widget_exists(ATSPI_ROLE_PUSH_BUTTON, "Only the range"));
+    widget_click(ATSPI_ROLE_LIST_ITEM, "170 GEMM");
+    WAIT_UNTIL(window_state_is("page", "timeline"));
+    window_quit();
+}
+
 int main(int argc, char **argv) {
     desktop_init(&argc, &argv);
     g_test_add_func("/zoom/pointer", test_pointer);
@@ -112,6 +126,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/zoom/fields", test_fields);
     g_test_add_func("/zoom/box-on-logarithmic-axes", test_box_on_logarithmic_axes);
     g_test_add_func("/zoom/summary-of-a-log", test_summary_of_a_log);
+    g_test_add_func("/zoom/summary-follows-the-range", test_summary_follows_the_range);
     g_test_add_func("/zoom/legend", test_legend);
     return g_test_run();
 }
