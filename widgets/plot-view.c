@@ -27,7 +27,8 @@ struct _LensPlotView {
     LensSweep sweep;
 
     Drag drag;
-    guint drag_frame; /* or LENS_NONE */
+    guint drag_frame;   /* or LENS_NONE */
+    gboolean is_x_only; /* the drag began above or below its frame */
     double start_x, start_y, x, y;
 
     LensJump *click;
@@ -52,6 +53,16 @@ static guint find_frame_at_height(LensPlotView *self, double y) {
             y <= frame->area.y + frame->area.height + DRAG_THRESHOLD_PX)
             return i;
     return LENS_NONE;
+}
+
+/* Ticks and labels are below their frame, so the nearest frame above wins over any below. */
+static guint find_frame_nearby(LensPlotView *self, double y) {
+    guint found = get_frame(self, 0) ? 0 : LENS_NONE;
+    const LensFrame *frame;
+    for (guint i = 1; (frame = get_frame(self, i)); i++)
+        if (frame->area.y <= y && frame->area.y > get_frame(self, found)->area.y)
+            found = i;
+    return found;
 }
 
 static gboolean has_rows(const LensFrame *frame) {
@@ -176,7 +187,7 @@ static void changed(LensCanvas *canvas) {
 /* Dragging */
 
 static gboolean drags_y(LensPlotView *self, const LensFrame *frame) {
-    return self->drag == DRAG_ZOOM && zooms_y(frame) &&
+    return self->drag == DRAG_ZOOM && !self->is_x_only && zooms_y(frame) &&
            (fabs(self->y - self->start_y) >= BOX_THRESHOLD_PX || !frame->x.spec->range_name);
 }
 
@@ -325,7 +336,9 @@ static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
         return GDK_EVENT_PROPAGATE;
     if (event->type == GDK_BUTTON_PRESS) {
         self->drag = event->button == GDK_BUTTON_MIDDLE ? DRAG_PAN : DRAG_PRESSED;
-        self->drag_frame = find_frame_at_height(self, event->y);
+        guint inside = find_frame_at_height(self, event->y);
+        self->is_x_only = inside == LENS_NONE;
+        self->drag_frame = self->is_x_only ? find_frame_nearby(self, event->y) : inside;
         self->start_x = self->x = event->x;
         self->start_y = self->y = event->y;
     } else if (event->button == GDK_BUTTON_PRIMARY &&
@@ -339,13 +352,14 @@ static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
 
 static void drag_to(LensPlotView *self, double x, double y, guint modifiers) {
     const LensFrame *frame = get_target(self, self->drag_frame);
-    double dx = x - self->x, dy = y - self->y;
+    double dx = x - self->x, dy = self->is_x_only ? 0 : y - self->y;
     self->x = x;
     self->y = y;
     lens_hover_card_hide(&self->card, GTK_WIDGET(self));
     if (self->drag == DRAG_PRESSED &&
         hypot(x - self->start_x, y - self->start_y) >= DRAG_THRESHOLD_PX) {
-        gboolean can_zoom = frame && (frame->x.spec->range_name || zooms_y(frame));
+        gboolean can_zoom =
+            frame && (frame->x.spec->range_name || (zooms_y(frame) && !self->is_x_only));
         gboolean selects = self->selectable && (modifiers & GDK_SHIFT_MASK);
         self->drag = !can_zoom ? DRAG_NONE : selects ? DRAG_SELECT : DRAG_ZOOM;
     }

@@ -95,6 +95,18 @@ static void test_summary_of_a_log(void) {
     window_quit();
 }
 
+static void test_drag_outside_the_panel(void) {
+    static const double heights[] = {0.02, 0.9}; /* on the title, and under the ticks */
+    window_start(sample("models/scale_history.node"));
+    for (guint i = 0; i < G_N_ELEMENTS(heights); i++) {
+        double before = window_get_width();
+        window_drag(1, 0.3, heights[i], 0.7, 0.5);
+        WAIT_UNTIL(window_get_width() < before);
+        g_assert_false(window_command_has("--y-range"));
+    }
+    window_quit();
+}
+
 static void test_legend(void) {
     window_start(sample("models/scale_history.node"));
     GdkRectangle area = widget_get_area(ATSPI_ROLE_CHART, "");
@@ -127,6 +139,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/zoom/box-on-logarithmic-axes", test_box_on_logarithmic_axes);
     g_test_add_func("/zoom/summary-of-a-log", test_summary_of_a_log);
     g_test_add_func("/zoom/summary-follows-the-range", test_summary_follows_the_range);
+    g_test_add_func("/zoom/drag-outside-the-panel", test_drag_outside_the_panel);
     g_test_add_func("/zoom/legend", test_legend);
     return g_test_run();
 }

@@ -73,7 +73,9 @@ static double time_work(double start_s, double *hold_s) {
 static double time_action(const char *action, GVariant *value, double *hold_s) {
     double start_s = now_s();
     window_activate(action, value);
-    return time_work(start_s, hold_s);
+    double answered_s = now_s();
+    *hold_s = MAX(*hold_s, answered_s - start_s);
+    return answered_s - start_s + time_work(answered_s, hold_s);
 }
 
 /* The longest hold while xdotool does this. */
