@@ -74,12 +74,12 @@ LensTaskStats *lens_task_stats_new(const LensTrace *trace, LensTimeRange range, 
         lens_sort_reals(stats->durations_ms + tally->first, tally->count);
         double ms_with_flops = tally->time_with_flops / ticks_per_ms;
         LensTypeStats type = {.name = tally->name,
-                             .group = g_ptr_array_index(stats->grouping->labels, tally->group),
-                             .count = tally->count,
-                             .durations_ms = stats->durations_ms + tally->first,
-                             .total_ms = tally->total / ticks_per_ms,
-                             .gflops =
-                                 ms_with_flops > 0 ? tally->flops / ms_with_flops / 1e6 : NAN};
+                              .group = g_ptr_array_index(stats->grouping->labels, tally->group),
+                              .count = tally->count,
+                              .durations_ms = stats->durations_ms + tally->first,
+                              .total_ms = tally->total / ticks_per_ms,
+                              .gflops =
+                                  ms_with_flops > 0 ? tally->flops / ms_with_flops / 1e6 : NAN};
         stats->total_ms += type.total_ms;
         g_array_append_val(stats->types, type);
     }

@@ -45,7 +45,8 @@ static void write_curve(const LensTable *table, FILE *file) {
 
 static gboolean write_result(const LensInvocation *invocation, const LensResult *result,
                              LensOutputFormat format, FILE *file, GError **error) {
-    if (file != stdout || invocation->format_given || lens_params_has(invocation->params, "worst") ||
+    if (file != stdout || invocation->format_given ||
+        lens_params_has(invocation->params, "worst") ||
         lens_params_has(invocation->params, "table"))
         return lens_result_write(result, invocation->params, format, file, error);
     write_curve(lens_result_find_table(result, "curve"), file);

@@ -9,10 +9,11 @@ typedef struct {
 } Pause;
 
 static void write_dart(const Pause *p) {
-    printf("[ GC(7114): %s, %d, %.3f, %.3f, 16384, 500, 32768, 32768, 0, 0, 2100, 2200, 2304, 2304, "
-           "0, 0, 0.080, 0.200, 1.600, 0.020, 243, 243, 0, 0, ]\n",
-           p->is_full ? "Mark-Sweep(promotion)" : "Scavenge(new space)", p->number + 1, p->start_s,
-           p->duration_ms);
+    printf(
+        "[ GC(7114): %s, %d, %.3f, %.3f, 16384, 500, 32768, 32768, 0, 0, 2100, 2200, 2304, 2304, "
+        "0, 0, 0.080, 0.200, 1.600, 0.020, 243, 243, 0, 0, ]\n",
+        p->is_full ? "Mark-Sweep(promotion)" : "Scavenge(new space)", p->number + 1, p->start_s,
+        p->duration_ms);
 }
 
 static const char *describe(const Pause *p) {
@@ -74,7 +75,8 @@ int main(int argc, char **argv) {
         {"jvm-dated", write_jvm_dated}, {"jvm8", write_jvm8}, {"node", write_node},
     };
     gsize format = 0;
-    while (argc == 3 && format < G_N_ELEMENTS(formats) && !g_str_equal(argv[1], formats[format].name))
+    while (argc == 3 && format < G_N_ELEMENTS(formats) &&
+           !g_str_equal(argv[1], formats[format].name))
         format++;
     if (argc != 3 || format == G_N_ELEMENTS(formats)) {
         fputs("usage: gen-gc dart|jvm|jvm-detailed|jvm-dated|jvm8|node COUNT\n", stderr);

@@ -57,7 +57,8 @@ LensStops *lens_stops_new(const GArray *pauses, const GArray *stalls, LensTimeRa
 
     for (gsize i = 0, j = 0; i + j < most;) {
         const LensPause *pause = i < n_pauses ? &g_array_index(pauses, LensPause, i) : NULL;
-        const LensTimeRange *delay = j < delays->len ? &g_array_index(delays, LensTimeRange, j) : NULL;
+        const LensTimeRange *delay =
+            j < delays->len ? &g_array_index(delays, LensTimeRange, j) : NULL;
         if (pause && (!delay || pause->start_us <= delay->start)) {
             add_stop(stops, pause->start_us, pause->start_us + pause->duration_us);
             i++;

@@ -57,9 +57,10 @@ static void add_stream_table(const GArray *choices, LensResult *result) {
         lens_gc_add_name_cells(table, choice);
         lens_table_add_text(table, choice->is_default ? "yes" : "no");
         add_total_cells(table, &stats);
-        lens_table_add_real(table, lens_gc_process_hides_stalls(process)
-                                       ? NAN
-                                       : lens_stall_stats(process->stalls, choice->stalls).total_ms);
+        lens_table_add_real(table,
+                            lens_gc_process_hides_stalls(process)
+                                ? NAN
+                                : lens_stall_stats(process->stalls, choice->stalls).total_ms);
         lens_table_add_real(table, 100 * lens_gc_choice_get_throughput(choice, FALSE));
         add_spread_cells(table, &stats);
         lens_table_add_real(table, heap.allocation_mib_per_s);

@@ -81,16 +81,16 @@ static LensBoxes add_run(Histogram *histogram, guint run, LensTable *table, doub
     LensTime edges[MAX_BINS + 1];
     gint64 counts[MAX_BINS + 2] = {0};
     for (guint i = 0; i <= n_bins; i++)
-        edges[i] = llround(
-            CLAMP(histogram->edges[i] / lens_states_to_axis(states, run, 1), 1, 9e18));
+        edges[i] =
+            llround(CLAMP(histogram->edges[i] / lens_states_to_axis(states, run, 1), 1, 9e18));
     lens_state_durations_count(trace, histogram->chosen->pdata[run], states->ranges[run], edges,
                                n_bins + 1, counts);
     histogram->n_instant += counts[0];
     counts[n_bins] += counts[n_bins + 1]; /* where a double cannot tell the last tick apart */
 
     double *left = sides, *right = sides + MAX_BINS, *top = sides + 2 * MAX_BINS;
-    LensBoxes boxes = {left, right, NULL, top, .details = table,
-                       .first_detail = lens_table_count_rows(table)};
+    LensBoxes boxes = {
+        left, right, NULL, top, .details = table, .first_detail = lens_table_count_rows(table)};
     for (guint i = 0; i < n_bins; i++) {
         if (counts[i + 1] == 0)
             continue;
@@ -135,8 +135,9 @@ void lens_states_add_histogram(const LensStates *states, const char *name, LensT
 
     for (guint run = 0; run < chosen->len && histogram.n_bins > 0; run++) {
         double unused[3 * MAX_BINS];
-        LensBoxes boxes = add_run(&histogram, run, table,
-                                  figure ? lens_figure_alloc(figure, G_N_ELEMENTS(unused)) : unused);
+        LensBoxes boxes =
+            add_run(&histogram, run, table,
+                    figure ? lens_figure_alloc(figure, G_N_ELEMENTS(unused)) : unused);
         if (!figure)
             continue;
         const LensSeries *series = run_series[run];

@@ -10,7 +10,7 @@ typedef struct {
     gboolean may_be_since_boot; /* a lone stamp in nanoseconds: timenanos looks like uptimenanos */
     LensText id;                /* the process's or the thread's; may be empty */
     gboolean id_is_pid;
-    gboolean is_detail; /* its level is debug or trace */
+    gboolean is_detail;  /* its level is debug or trace */
     gboolean is_certain; /* no other program decorates its lines like this */
 } LensDecorators;
 

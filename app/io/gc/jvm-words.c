@@ -42,8 +42,7 @@ LensGeneration lens_jvm_take_generation(LensText *text, LensGcProcess *process) 
         {"ParNew", LENS_GENERATION_YOUNG, LENS_COLLECTOR_CMS},
         {"CMS", LENS_GENERATION_OLD, LENS_COLLECTOR_CMS},
     };
-    if (text->length == 0 || lens_scan_starts(*text, "CMS-") ||
-        lens_scan_starts(*text, "CMS Perm"))
+    if (text->length == 0 || lens_scan_starts(*text, "CMS-") || lens_scan_starts(*text, "CMS Perm"))
         return LENS_GENERATION_NONE;
     for (gsize i = 0; i < G_N_ELEMENTS(labels); i++) {
         if (text->data[0] == labels[i].label[0] && lens_scan_take(text, labels[i].label)) {

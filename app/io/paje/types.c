@@ -102,7 +102,7 @@ gboolean lens_paje_types_define_value(LensPajeTypes *types, guint32 type, LensTe
     const gboolean was_known = index != LENS_NONE;
     if (was_known) {
         const Value *old = &g_array_index(types->values, Value, index);
- if (old->is_defined)
+        if (old->is_defined)
             return FALSE;
         if (old->state != LENS_NONE)
             rename_state(types->draft, old->state, &value);
@@ -131,7 +131,8 @@ guint32 lens_paje_types_value_name(LensPajeTypes *types, guint32 type, LensText 
 guint32 lens_paje_types_state(LensPajeTypes *types, guint32 type, LensText word) {
     LensDraft *draft = types->draft;
     guint32 type_name = lens_paje_type(types, type)->name, name = lens_draft_intern(draft, word);
-    guint32 index = lens_draft_claim(&types->values_by_word, lens_id_pair(type, name), types->values->len);
+    guint32 index =
+        lens_draft_claim(&types->values_by_word, lens_id_pair(type, name), types->values->len);
     if (index == types->values->len) {
         Value value = {lens_starpu_expand(draft, type_name, name), -1, LENS_NONE, FALSE};
         g_array_append_val(types->values, value);

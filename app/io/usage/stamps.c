@@ -39,7 +39,8 @@ gboolean lens_stamps_settle(const LensStamps *stamps, const LensInput *input, gb
         return lens_input_fail(input, stamps->ambiguous_line, error,
                                _("this date is ambiguous: the day or the month could come first. "
                                  "Give --date-order dmy or mdy, or write dates as 2020-05-25"));
-    *month_first = stamps->ambiguous_line && !day_line && (month_line || g_str_equal(stated, "mdy"));
+    *month_first =
+        stamps->ambiguous_line && !day_line && (month_line || g_str_equal(stated, "mdy"));
     return TRUE;
 }
 

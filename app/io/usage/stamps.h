@@ -1,4 +1,5 @@
-/* The time column of a usage log, whose dates may leave open whether the day or the month is first. */
+/* The time column of a usage log, whose dates may leave open whether the day or the month is first.
+ */
 #pragma once
 
 #include "io/date.h"
@@ -9,7 +10,7 @@
 typedef struct {
     gint64 n_read;
     LensZone zone;
-    gint64 ambiguous_line;                          /* the first, or 0 */
+    gint64 ambiguous_line;                              /* the first, or 0 */
     gint64 proof_line[LENS_DATE_ORDER_MONTH_FIRST + 1]; /* the first that proves each order, or 0 */
 } LensStamps;
 
