@@ -204,6 +204,20 @@ static void test_warnings_name_each_log(void) {
     g_assert_null(strstr(run->err, "times)"));
 }
 
+static void test_side_by_side(void) {
+    const char *paths[] = {test_source_path("resources/samples/g1.log"),
+                           test_source_path("resources/samples/shenandoah.log"), NULL};
+    g_autoptr(GPtrArray) errors = lens_errors_new();
+    g_autoptr(GPtrArray) runs = lens_load_runs(paths, &(LensLoad){0}, errors);
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_bmu);
+    g_autoptr(LensResult) result = lens_analysis_run(
+        &(LensRequest){&lens_analysis_bmu, runs, NULL, params, LENS_WANT_SUMMARY}, NULL);
+    g_assert_cmpstr(lens_result_find_fact(result, "throughput_percent:g1.log")->text, ==,
+                    "Pauses up to 195 ms; throughput 51 %");
+    g_assert_cmpstr(lens_result_find_fact(result, "throughput_percent:shenandoah.log")->text, ==,
+                    "Pauses up to 2.33 ms; throughput 46 % with stalls");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/gc/brute-force", test_against_brute_force);
@@ -214,5 +228,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/gc/figures", test_figures);
     g_test_add_func("/gc/from-curve-to-cause", test_from_curve_to_cause);
     g_test_add_func("/gc/warnings-name-each-log", test_warnings_name_each_log);
+    g_test_add_func("/gc/side-by-side", test_side_by_side);
     return g_test_run();
 }

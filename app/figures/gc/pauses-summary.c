@@ -8,6 +8,8 @@
 #define LONG_PAUSE_FACTOR 10
 #define LONG_PAUSE_MS 10
 
+#define MAX_SIDE_BY_SIDE 4
+
 typedef struct {
     const GArray *choices;
     const LensGcChoice *choice;
@@ -170,6 +172,21 @@ static int compare_findings(gconstpointer a, gconstpointer b) {
     return (first < second) - (first > second);
 }
 
+/* In an overlay, the two figures by which collectors are chosen. */
+static void add_side_by_side_fact(const Summary *summary) {
+    const LensGcChoice *choice = summary->choice;
+    double percent = 100 * lens_gc_choice_get_throughput(choice, TRUE);
+    if (isnan(percent) || lens_gc_choice_hides_pauses(choice))
+        return;
+    g_autofree char *key = g_strconcat("throughput_percent:", choice->label, NULL);
+    g_autofree char *longest = lens_duration_dup(summary->pauses.max_ms);
+    lens_result_add_fact(summary->result, key, choice->label, percent,
+                         summary->stalls.count > 0
+                             ? _("Pauses up to %s; throughput %.0f %% with stalls")
+                             : _("Pauses up to %s; throughput %.0f %%"),
+                         longest, percent);
+}
+
 void lens_pauses_summarise(const GArray *choices, LensResult *result) {
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
@@ -184,6 +201,8 @@ void lens_pauses_summarise(const GArray *choices, LensResult *result) {
         };
         if (choices->len == 1)
             add_facts(&summary);
+        else if (choices->len <= MAX_SIDE_BY_SIDE)
+            add_side_by_side_fact(&summary);
         tell_of_stalls(&summary);
         tell_of_pauses(&summary);
         tell_of_longest(&summary);
