@@ -92,7 +92,7 @@ static void test_hover_gives_values_and_jumps(void) {
     static const double x[] = {1, 2, 3}, y[] = {10, 25.5, 20};
     g_autoptr(LensFigure) figure = test_scene_new_from(TEST_SCENE_LINE, x, y, 3, LENS_SCALE_LINEAR);
     g_autoptr(LensTable) details = lens_table_new("jobs", "Jobs");
-    lens_table_add_column(details, "job", "Job", LENS_COLUMN_INT, 0);
+    lens_table_add_int_column(details, "job", "Job");
     lens_table_set_jump(details, lens_jump_set(lens_jump_new("timeline"), "task", "{job}"));
     for (int job = 7; job < 10; job++)
         lens_table_add_int(details, job);

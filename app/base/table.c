@@ -64,6 +64,23 @@ void lens_table_add_column(LensTable *table, const char *name, const char *title
     g_array_append_val(table->columns, column);
 }
 
+void lens_table_add_text_column(LensTable *table, const char *name, const char *title) {
+    lens_table_add_column(table, name, title, LENS_COLUMN_TEXT, 0);
+}
+
+void lens_table_add_int_column(LensTable *table, const char *name, const char *title) {
+    lens_table_add_column(table, name, title, LENS_COLUMN_INT, 0);
+}
+
+void lens_table_add_real_column(LensTable *table, const char *name, const char *title, int digits) {
+    lens_table_add_column(table, name, title, LENS_COLUMN_REAL, digits);
+}
+
+void lens_table_add_fixed_column(LensTable *table, const char *name, const char *title,
+                                 int digits) {
+    lens_table_add_column(table, name, title, LENS_COLUMN_INT, digits);
+}
+
 static void add_cell(LensTable *table, LensColumnType type, Cell cell) {
     g_assert(lens_table_get_column(table, table->next_column)->type == type);
     if (table->n_cells == table->capacity) {

@@ -29,6 +29,12 @@ void lens_table_unref(LensTable *table);
 /* All columns come before the first cell. The strings are copied. */
 void lens_table_add_column(LensTable *table, const char *name, const char *title,
                            LensColumnType type, int digits);
+void lens_table_add_text_column(LensTable *table, const char *name, const char *title);
+void lens_table_add_int_column(LensTable *table, const char *name, const char *title);
+void lens_table_add_real_column(LensTable *table, const char *name, const char *title, int digits);
+
+/* Its cells are integers that count 10^-digits. */
+void lens_table_add_fixed_column(LensTable *table, const char *name, const char *title, int digits);
 
 /* Each fills the next cell, row by row. NULL and non-finite reals are missing values. */
 void lens_table_add_text(LensTable *table, const char *text);

@@ -79,8 +79,8 @@ static gboolean resolve_symbols(LensInvocation *invocation, GError **error) {
 
 static void list_directories(LensResult *result) {
     LensTable *table = lens_result_add_table(result, "directories", _("Folders"));
-    lens_table_add_column(table, "directory", _("Folder"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "exists", _("Exists"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "directory", _("Folder"));
+    lens_table_add_text_column(table, "exists", _("Exists"));
     g_auto(GStrv) path = lens_model_path_dup();
     for (char **codelets = path; *codelets; codelets++) {
         for (int version = 45; version >= 42; version--) {
@@ -124,10 +124,10 @@ static gboolean is_named(const char *path, const LensParams *own) {
 
 static gboolean check(const LensInvocation *invocation, LensResult *result, GError **error) {
     LensTable *table = lens_result_add_table(result, "verdicts", _("Verdicts"));
-    lens_table_add_column(table, "model", _("Model"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "loads", _("Loads"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "starpu_version", _("StarPU"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "reason", _("Reason"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "loads", _("Loads"));
+    lens_table_add_text_column(table, "starpu_version", _("StarPU"));
+    lens_table_add_text_column(table, "reason", _("Reason"));
     for (guint i = 0; i < invocation->inputs->len; i++) {
         const char *path = g_ptr_array_index(invocation->inputs, i);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {

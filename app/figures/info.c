@@ -20,14 +20,14 @@ static void add_source(LensTable *table, const LensRun *run, const LensSource *s
 static gboolean compute(const LensRequest *request, LensResult *result,
                         G_GNUC_UNUSED GError **error) {
     LensTable *table = lens_result_add_table(result, "files", _("Files"));
-    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "file", _("File"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "format", _("Format"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "start", _("Start"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "end", _("End"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "unit", _("Unit"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "warnings", _("Warnings"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "contents", _("Contents"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "run", _("Run"));
+    lens_table_add_text_column(table, "file", _("File"));
+    lens_table_add_text_column(table, "format", _("Format"));
+    lens_table_add_real_column(table, "start", _("Start"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "end", _("End"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "unit", _("Unit"));
+    lens_table_add_int_column(table, "warnings", _("Warnings"));
+    lens_table_add_text_column(table, "contents", _("Contents"));
     for (guint i = 0; i < request->runs->len; i++) {
         const LensRun *run = lens_request_get_run(request, i);
         for (guint j = 0; j < run->sources->len; j++)

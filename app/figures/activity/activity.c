@@ -20,15 +20,13 @@ static gboolean has_heavy_overhead(const LensSurveyRow *row) {
 
 static void add_table(const LensSurvey *survey, LensResult *result) {
     LensTable *table = lens_result_add_table(result, "workers", _("Workers"));
-    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "name", _("Name"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_int_column(table, "rank", _("Rank"));
+    lens_table_add_int_column(table, "worker", _("Worker"));
+    lens_table_add_text_column(table, "name", _("Name"));
     for (guint kind = 0; kind < LENS_N_ACTIVITIES; kind++)
-        lens_table_add_column(table, columns[kind].percent, _(columns[kind].percent_title),
-                              LENS_COLUMN_REAL, 4);
+        lens_table_add_real_column(table, columns[kind].percent, _(columns[kind].percent_title), 4);
     for (guint kind = 0; kind < LENS_N_ACTIVITIES; kind++)
-        lens_table_add_column(table, columns[kind].ms, _(columns[kind].ms_title), LENS_COLUMN_REAL,
-                              6);
+        lens_table_add_real_column(table, columns[kind].ms, _(columns[kind].ms_title), 6);
     if (survey->trace)
         lens_table_set_jump(table, lens_survey_jump_new(survey, "{name}"));
 

@@ -122,12 +122,12 @@ static gboolean read_tolerance(const LensRequest *request, double *share, GError
 
 static LensTable *add_table(LensResult *result) {
     LensTable *table = lens_result_add_table(result, "checks", _("Checks"));
-    lens_table_add_column(table, "metric", _("Metric"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "value", _("Value"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "limit", _("Limit"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "result", _("Result"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "bound", _("Bound"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "baseline", _("Baseline"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "metric", _("Metric"));
+    lens_table_add_real_column(table, "value", _("Value"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "limit", _("Limit"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "result", _("Result"));
+    lens_table_add_text_column(table, "bound", _("Bound"));
+    lens_table_add_real_column(table, "baseline", _("Baseline"), LENS_ALL_DIGITS);
     return table;
 }
 

@@ -23,10 +23,10 @@ static void add_facts(const LensSides *sides, LensResult *result) {
 }
 
 static void tabulate_causes(const LensResult *result, LensTable *table) {
-    lens_table_add_column(table, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "difference_ms", _("B minus A (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "subject", _("Subject"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "text", _("Cause"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "kind", _("Kind"));
+    lens_table_add_real_column(table, "difference_ms", _("B minus A (ms)"), 6);
+    lens_table_add_text_column(table, "subject", _("Subject"));
+    lens_table_add_text_column(table, "text", _("Cause"));
     for (guint i = 0; i < result->findings->len; i++) {
         const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
         if (lens_finding_is_aside(finding))
@@ -39,9 +39,9 @@ static void tabulate_causes(const LensResult *result, LensTable *table) {
 }
 
 static void add_time_columns(LensTable *table) {
-    lens_table_add_column(table, "a_total_ms", _("A (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "b_total_ms", _("B (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "difference_ms", _("B minus A (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_real_column(table, "a_total_ms", _("A (ms)"), 6);
+    lens_table_add_real_column(table, "b_total_ms", _("B (ms)"), 6);
+    lens_table_add_real_column(table, "difference_ms", _("B minus A (ms)"), 6);
 }
 
 static void add_times(LensTable *table, const double time_ms[2]) {
@@ -51,7 +51,7 @@ static void add_times(LensTable *table, const double time_ms[2]) {
 }
 
 static void tabulate_states(const LensSides *sides, LensTable *table) {
-    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "state", _("State"));
     add_time_columns(table);
     for (guint i = 0; i < sides->states->states->len; i++) {
         const LensNamedState *state = lens_state_times_get(sides->states, i);
@@ -97,12 +97,12 @@ static void tabulate_tasks(const LensSides *sides, LensTable *table) {
             add_tasks(sides->sides[side].middle[i]->diagnosis->set, side, by_name, rows);
     g_ptr_array_sort(rows, compare_changes);
 
-    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "a_count", _("Count in A"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "b_count", _("Count in B"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "task", _("Task"));
+    lens_table_add_real_column(table, "a_count", _("Count in A"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "b_count", _("Count in B"), LENS_ALL_DIGITS);
     add_time_columns(table);
-    lens_table_add_column(table, "a_mean_ms", _("Mean in A (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "b_mean_ms", _("Mean in B (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_real_column(table, "a_mean_ms", _("Mean in A (ms)"), 6);
+    lens_table_add_real_column(table, "b_mean_ms", _("Mean in B (ms)"), 6);
     for (guint i = 0; i < rows->len; i++) {
         const TaskTotals *row = g_ptr_array_index(rows, i);
         lens_table_add_text(table, row->name);
@@ -115,9 +115,9 @@ static void tabulate_tasks(const LensSides *sides, LensTable *table) {
 }
 
 static void tabulate_runs(const LensSides *sides, LensTable *table) {
-    lens_table_add_column(table, "side", _("Side"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "makespan_ms", _("Makespan (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_text_column(table, "side", _("Side"));
+    lens_table_add_text_column(table, "run", _("Run"));
+    lens_table_add_real_column(table, "makespan_ms", _("Makespan (ms)"), 6);
     LensJump *jump = lens_jump_new("summary");
     jump->run = g_strdup("{run}");
     lens_table_set_jump(table, jump);

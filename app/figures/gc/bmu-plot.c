@@ -26,10 +26,10 @@ typedef struct {
 static void add_curve(const Plot *plot, const LensGcChoice *choice, const GArray *points,
                       const LensSeries *series, gboolean is_mmu, gboolean with_stalls) {
     g_autoptr(LensTable) details = lens_table_new("points", "");
-    lens_table_add_column(details, "curve", _("Curve"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(details, "window", _("Window (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(details, "bmu", _("BMU"), LENS_COLUMN_REAL, 4);
-    lens_table_add_column(details, "mmu", _("MMU"), LENS_COLUMN_REAL, 4);
+    lens_table_add_text_column(details, "curve", _("Curve"));
+    lens_table_add_fixed_column(details, "window", _("Window (ms)"), 3);
+    lens_table_add_real_column(details, "bmu", _("BMU"), 4);
+    lens_table_add_real_column(details, "mmu", _("MMU"), 4);
     LensJump *jump = lens_jump_set(lens_jump_new(NULL), "worst", "{window}");
     lens_table_set_jump(details, lens_jump_set(jump, "stalls", with_stalls ? "" : NULL));
 

@@ -84,9 +84,9 @@ static gboolean names_streams(const Study *study) {
 /* They come last, so that a script finds the numbers where they always were. */
 static void add_name_columns(const Study *study, LensTable *table) {
     if (study->choices->len > 1 || study->request->runs->len > 1)
-        lens_table_add_column(table, "log", _("Log"), LENS_COLUMN_TEXT, 0);
+        lens_table_add_text_column(table, "log", _("Log"));
     if (names_streams(study))
-        lens_table_add_column(table, "stream", _("Stream"), LENS_COLUMN_TEXT, 0);
+        lens_table_add_text_column(table, "stream", _("Stream"));
 }
 
 static void add_name_cells(const Study *study, LensTable *table, const LensGcChoice *choice) {
@@ -99,13 +99,10 @@ static void add_name_cells(const Study *study, LensTable *table, const LensGcCho
 static void add_curve_table(const Study *study, LensResult *result) {
     gboolean with_mmu = lens_params_has(study->request->params, "mmu");
     LensTable *table = lens_result_add_table(result, "curve", _("Curve"));
-    lens_table_add_column(table, "window_size_ms", _("Window (ms)"), LENS_COLUMN_REAL,
-                          LENS_ALL_DIGITS);
-    lens_table_add_column(table, "bounded_mutator_utilization", _("BMU"), LENS_COLUMN_REAL,
-                          LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "window_size_ms", _("Window (ms)"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "bounded_mutator_utilization", _("BMU"), LENS_ALL_DIGITS);
     if (with_mmu)
-        lens_table_add_column(table, "minimum_mutator_utilization", _("MMU"), LENS_COLUMN_REAL,
-                              LENS_ALL_DIGITS);
+        lens_table_add_real_column(table, "minimum_mutator_utilization", _("MMU"), LENS_ALL_DIGITS);
     add_name_columns(study, table);
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), "worst", "{window_size_ms}"));
 
@@ -144,13 +141,12 @@ static const LensPause *find_culprit(const LensGcChoice *choice, LensWindow wind
 
 static void add_worst_table(const Study *study, LensResult *result) {
     LensTable *table = lens_result_add_table(result, "worst", _("Worst windows"));
-    lens_table_add_column(table, "start_ms", _("Start (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "end_ms", _("End (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "utilization", _("Utilization"), LENS_COLUMN_REAL,
-                          LENS_ALL_DIGITS);
-    lens_table_add_column(table, "longest_pause_ms", _("Longest pause (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "kind", _("Its kind"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "cause", _("Its cause"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_fixed_column(table, "start_ms", _("Start (ms)"), 3);
+    lens_table_add_fixed_column(table, "end_ms", _("End (ms)"), 3);
+    lens_table_add_real_column(table, "utilization", _("Utilization"), LENS_ALL_DIGITS);
+    lens_table_add_fixed_column(table, "longest_pause_ms", _("Longest pause (ms)"), 3);
+    lens_table_add_text_column(table, "kind", _("Its kind"));
+    lens_table_add_text_column(table, "cause", _("Its cause"));
     add_name_columns(study, table);
     lens_gc_add_zoom_columns(table, "strip");
 

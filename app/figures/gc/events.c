@@ -1,8 +1,8 @@
 #include "figures/gc/events.h"
 
 void lens_gc_add_name_columns(LensTable *table) {
-    lens_table_add_column(table, "log", _("Log"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "stream", _("Stream"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "log", _("Log"));
+    lens_table_add_text_column(table, "stream", _("Stream"));
 }
 
 void lens_gc_add_name_cells(LensTable *table, const LensGcChoice *choice) {
@@ -16,8 +16,8 @@ LensSpan lens_gc_widen(LensSpan span) {
 }
 
 void lens_gc_add_zoom_columns(LensTable *table, const char *range_name) {
-    lens_table_add_column(table, "from", NULL, LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "to", NULL, LENS_COLUMN_REAL, 6);
+    lens_table_add_real_column(table, "from", NULL, 6);
+    lens_table_add_real_column(table, "to", NULL, 6);
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), range_name, "{from}:{to}"));
 }
 
@@ -29,8 +29,8 @@ void lens_gc_add_zoom_cells(LensTable *table, LensSpan span) {
 
 static void add_time_columns(LensTable *table) {
     lens_gc_add_name_columns(table);
-    lens_table_add_column(table, "start_ms", _("Start (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "end_ms", _("End (ms)"), LENS_COLUMN_INT, 3);
+    lens_table_add_fixed_column(table, "start_ms", _("Start (ms)"), 3);
+    lens_table_add_fixed_column(table, "end_ms", _("End (ms)"), 3);
 }
 
 static void add_time_cells(LensTable *table, const LensGcChoice *choice, gint64 start_us,
@@ -52,9 +52,9 @@ static void add_name(LensTable *table, const LensGcChoice *choice, guint32 id) {
 LensTable *lens_gc_pause_table_new(const GArray *choices) {
     LensTable *table = lens_table_new("each", _("Each pause"));
     add_time_columns(table);
-    lens_table_add_column(table, "duration_ms", _("Duration (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "cause", _("Cause"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_fixed_column(table, "duration_ms", _("Duration (ms)"), 3);
+    lens_table_add_text_column(table, "kind", _("Kind"));
+    lens_table_add_text_column(table, "cause", _("Cause"));
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->pauses.n; j++) {
@@ -72,8 +72,8 @@ LensTable *lens_gc_pause_table_new(const GArray *choices) {
 LensTable *lens_gc_stall_table_new(const GArray *choices) {
     LensTable *table = lens_table_new("stalls", _("Stalls and pacing"));
     add_time_columns(table);
-    lens_table_add_column(table, "stall_ms", _("Stalled (ms)"), LENS_COLUMN_INT, 3);
-    lens_table_add_column(table, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_fixed_column(table, "stall_ms", _("Stalled (ms)"), 3);
+    lens_table_add_text_column(table, "kind", _("Kind"));
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->stalls.n; j++) {

@@ -30,10 +30,10 @@ static Marks new_marks(const Plot *plot, gsize n) {
     Marks marks = {lens_figure_alloc(plot->figure, n), lens_figure_alloc(plot->figure, n)};
     if (plot->request->want & LENS_WANT_ALL_TABLES) {
         marks.details = lens_table_new("marks", "");
-        lens_table_add_column(marks.details, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
-        lens_table_add_column(marks.details, "cause", _("Cause"), LENS_COLUMN_TEXT, 0);
-        lens_table_add_column(marks.details, "start", _("Start (ms)"), LENS_COLUMN_INT, 3);
-        lens_table_add_column(marks.details, "duration", _("Duration (ms)"), LENS_COLUMN_INT, 3);
+        lens_table_add_text_column(marks.details, "kind", _("Kind"));
+        lens_table_add_text_column(marks.details, "cause", _("Cause"));
+        lens_table_add_fixed_column(marks.details, "start", _("Start (ms)"), 3);
+        lens_table_add_fixed_column(marks.details, "duration", _("Duration (ms)"), 3);
     }
     return marks;
 }

@@ -4,14 +4,10 @@
 #include "figures/gc/events.h"
 #include "figures/registry.h"
 
-static void add_real_column(LensTable *table, const char *name, const char *title) {
-    lens_table_add_column(table, name, title, LENS_COLUMN_REAL, 3);
-}
-
 static void add_total_columns(LensTable *table) {
-    lens_table_add_column(table, "pause_count", _("Pauses"), LENS_COLUMN_INT, 0);
-    add_real_column(table, "total_pause_ms", _("Total (ms)"));
-    add_real_column(table, "max_pause_ms", _("Longest (ms)"));
+    lens_table_add_int_column(table, "pause_count", _("Pauses"));
+    lens_table_add_real_column(table, "total_pause_ms", _("Total (ms)"), 3);
+    lens_table_add_real_column(table, "max_pause_ms", _("Longest (ms)"), 3);
 }
 
 static void add_total_cells(LensTable *table, const LensPauseStats *stats) {
@@ -21,11 +17,11 @@ static void add_total_cells(LensTable *table, const LensPauseStats *stats) {
 }
 
 static void add_spread_columns(LensTable *table) {
-    add_real_column(table, "mean_pause_ms", _("Mean (ms)"));
-    add_real_column(table, "p50_pause_ms", _("Median (ms)"));
-    add_real_column(table, "p90_pause_ms", _("90th percentile (ms)"));
-    add_real_column(table, "p99_pause_ms", _("99th percentile (ms)"));
-    add_real_column(table, "p999_pause_ms", _("99.9th percentile (ms)"));
+    lens_table_add_real_column(table, "mean_pause_ms", _("Mean (ms)"), 3);
+    lens_table_add_real_column(table, "p50_pause_ms", _("Median (ms)"), 3);
+    lens_table_add_real_column(table, "p90_pause_ms", _("90th percentile (ms)"), 3);
+    lens_table_add_real_column(table, "p99_pause_ms", _("99th percentile (ms)"), 3);
+    lens_table_add_real_column(table, "p999_pause_ms", _("99.9th percentile (ms)"), 3);
 }
 
 static void add_spread_cells(LensTable *table, const LensPauseStats *stats) {
@@ -38,15 +34,15 @@ static void add_spread_cells(LensTable *table, const LensPauseStats *stats) {
 static void add_stream_table(const GArray *choices, LensResult *result) {
     LensTable *table = lens_result_add_table(result, "streams", _("Streams"));
     lens_gc_add_name_columns(table);
-    lens_table_add_column(table, "default", _("Default"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "default", _("Default"));
     add_total_columns(table);
-    add_real_column(table, "stall_ms", _("Stalled (ms)"));
-    add_real_column(table, "throughput_percent", _("Throughput (%)"));
+    lens_table_add_real_column(table, "stall_ms", _("Stalled (ms)"), 3);
+    lens_table_add_real_column(table, "throughput_percent", _("Throughput (%)"), 3);
     add_spread_columns(table);
-    add_real_column(table, "allocation_mib_per_s", _("Allocation (MiB/s)"));
-    add_real_column(table, "promotion_mib_per_s", _("Promotion (MiB/s)"));
-    add_real_column(table, "peak_heap_mib", _("Peak heap (MiB)"));
-    lens_table_add_column(table, "runtime", _("Runtime"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_real_column(table, "allocation_mib_per_s", _("Allocation (MiB/s)"), 3);
+    lens_table_add_real_column(table, "promotion_mib_per_s", _("Promotion (MiB/s)"), 3);
+    lens_table_add_real_column(table, "peak_heap_mib", _("Peak heap (MiB)"), 3);
+    lens_table_add_text_column(table, "runtime", _("Runtime"));
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), "stream", "{stream}"));
 
     for (guint i = 0; i < choices->len; i++) {
@@ -77,9 +73,9 @@ static void add_group_table(const GArray *choices, gboolean by_cause, const Lens
     LensTable *table = by_cause ? lens_result_add_table(result, "causes", _("By cause"))
                                 : lens_result_add_table(result, "kinds", _("By kind"));
     lens_gc_add_name_columns(table);
-    lens_table_add_column(table, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "kind", _("Kind"));
     if (by_cause)
-        lens_table_add_column(table, "cause", _("Cause"), LENS_COLUMN_TEXT, 0);
+        lens_table_add_text_column(table, "cause", _("Cause"));
     add_total_columns(table);
     add_spread_columns(table);
     lens_gc_add_zoom_columns(table, "x-range");
@@ -108,14 +104,14 @@ static void add_group_table(const GArray *choices, gboolean by_cause, const Lens
 static void add_heap_table(const GArray *choices, LensResult *result) {
     LensTable *table = lens_result_add_table(result, "heap", _("Heap"));
     lens_gc_add_name_columns(table);
-    add_real_column(table, "time_ms", _("Time (ms)"));
-    add_real_column(table, "before_mib", _("Before (MiB)"));
-    add_real_column(table, "after_mib", _("After (MiB)"));
-    add_real_column(table, "capacity_mib", _("Capacity (MiB)"));
-    add_real_column(table, "young_before_mib", _("Young before (MiB)"));
-    add_real_column(table, "young_after_mib", _("Young after (MiB)"));
-    add_real_column(table, "old_before_mib", _("Old before (MiB)"));
-    add_real_column(table, "old_after_mib", _("Old after (MiB)"));
+    lens_table_add_real_column(table, "time_ms", _("Time (ms)"), 3);
+    lens_table_add_real_column(table, "before_mib", _("Before (MiB)"), 3);
+    lens_table_add_real_column(table, "after_mib", _("After (MiB)"), 3);
+    lens_table_add_real_column(table, "capacity_mib", _("Capacity (MiB)"), 3);
+    lens_table_add_real_column(table, "young_before_mib", _("Young before (MiB)"), 3);
+    lens_table_add_real_column(table, "young_after_mib", _("Young after (MiB)"), 3);
+    lens_table_add_real_column(table, "old_before_mib", _("Old before (MiB)"), 3);
+    lens_table_add_real_column(table, "old_after_mib", _("Old after (MiB)"), 3);
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->heap.n; j++) {

@@ -67,13 +67,13 @@ char *lens_model_fault_text_dup(const LensModelFault *fault, const char *arch,
 }
 
 void lens_perfmodel_tabulate_faults(const LensModelChoice *choice, LensTable *table) {
-    lens_table_add_column(table, "model", _("Model"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "arch", _("Architecture"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "kind", _("Fault"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "entries", _("Entries"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "size_bytes", _("Worst at (bytes)"), LENS_COLUMN_REAL, 0);
-    lens_table_add_column(table, "amount", _("Amount"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "text", _("Explanation"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_text_column(table, "kind", _("Fault"));
+    lens_table_add_int_column(table, "entries", _("Entries"));
+    lens_table_add_real_column(table, "size_bytes", _("Worst at (bytes)"), 0);
+    lens_table_add_real_column(table, "amount", _("Amount"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "text", _("Explanation"));
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), "symbol", "{model}"));
     for (guint m = 0; m < choice->models->len; m++) {
         const LensModelItem *item = lens_model_choice_model(choice, m);
@@ -123,11 +123,11 @@ static void add_speedup_rows(const LensArchItem *arch, const LensSpeedup *speedu
 }
 
 void lens_perfmodel_tabulate_speedups(const LensModelChoice *choice, LensTable *table) {
-    lens_table_add_column(table, "arch", _("Architecture"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "size_bytes", _("Size (bytes)"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "speedup", _("Speed-up"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "reference", _("Over"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "model", _("Model"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_int_column(table, "size_bytes", _("Size (bytes)"));
+    lens_table_add_real_column(table, "speedup", _("Speed-up"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "reference", _("Over"));
+    lens_table_add_text_column(table, "model", _("Model"));
     tabulate_each_speedup(choice, add_speedup_rows, table);
 }
 
@@ -143,13 +143,11 @@ static void add_crossover_row(const LensArchItem *arch, const LensSpeedup *speed
 }
 
 void lens_perfmodel_tabulate_crossovers(const LensModelChoice *choice, LensTable *table) {
-    lens_table_add_column(table, "arch", _("Architecture"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "wins", _("Wins"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "crossover_bytes", _("Crossover (bytes)"), LENS_COLUMN_REAL, 0);
-    lens_table_add_column(table, "min_speedup", _("Lowest speed-up"), LENS_COLUMN_REAL,
-                          LENS_ALL_DIGITS);
-    lens_table_add_column(table, "max_speedup", _("Highest speed-up"), LENS_COLUMN_REAL,
-                          LENS_ALL_DIGITS);
-    lens_table_add_column(table, "model", _("Model"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_text_column(table, "wins", _("Wins"));
+    lens_table_add_real_column(table, "crossover_bytes", _("Crossover (bytes)"), 0);
+    lens_table_add_real_column(table, "min_speedup", _("Lowest speed-up"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "max_speedup", _("Highest speed-up"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "model", _("Model"));
     tabulate_each_speedup(choice, add_crossover_row, table);
 }

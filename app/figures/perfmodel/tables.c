@@ -26,18 +26,6 @@ double lens_perfmodel_round(double value, int digits) {
     return decimals >= 0 ? round(value * power) / power : round(value / power) * power;
 }
 
-static void add_text_column(LensTable *table, const char *name, const char *title) {
-    lens_table_add_column(table, name, title, LENS_COLUMN_TEXT, 0);
-}
-
-static void add_int_column(LensTable *table, const char *name, const char *title) {
-    lens_table_add_column(table, name, title, LENS_COLUMN_INT, 0);
-}
-
-static void add_real_column(LensTable *table, const char *name, const char *title) {
-    lens_table_add_column(table, name, title, LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-}
-
 static const char *get_kind_name(LensFitKind kind) {
     static const char *const names[] = {"history", "power-law", "non-linear", "multiple"};
     return names[kind];
@@ -72,14 +60,14 @@ static void add_model_row(const LensModelItem *item, LensTable *table) {
 }
 
 void lens_perfmodel_tabulate_models(const LensModelChoice *choice, LensTable *table) {
-    add_text_column(table, "model", _("Model"));
-    add_text_column(table, "symbol", _("Symbol"));
-    add_text_column(table, "host", _("Host"));
-    add_text_column(table, "kind", _("Kind"));
-    add_text_column(table, "devices", _("Devices"));
-    add_int_column(table, "entries", _("Entries"));
-    add_int_column(table, "faults", _("Faults"));
-    lens_table_add_column(table, "version", _("Format"), LENS_COLUMN_REAL, 0);
+    lens_table_add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "symbol", _("Symbol"));
+    lens_table_add_text_column(table, "host", _("Host"));
+    lens_table_add_text_column(table, "kind", _("Kind"));
+    lens_table_add_text_column(table, "devices", _("Devices"));
+    lens_table_add_int_column(table, "entries", _("Entries"));
+    lens_table_add_int_column(table, "faults", _("Faults"));
+    lens_table_add_real_column(table, "version", _("Format"), 0);
 
     /* The zoom and the architectures of one model mean nothing in the next. */
     static const char *const reset[] = {"arch", "combination", "x-range", "y-range"};
@@ -97,12 +85,12 @@ void lens_perfmodel_tabulate_models(const LensModelChoice *choice, LensTable *ta
 }
 
 void lens_perfmodel_tabulate_combinations(const LensModelChoice *choice, LensTable *table) {
-    add_int_column(table, "combination", _("Combination"));
-    add_int_column(table, "device", _("Device"));
-    add_text_column(table, "type", _("Type"));
-    add_int_column(table, "devid", _("Device id"));
-    add_int_column(table, "cores", _("Cores"));
-    add_text_column(table, "model", _("Model"));
+    lens_table_add_int_column(table, "combination", _("Combination"));
+    lens_table_add_int_column(table, "device", _("Device"));
+    lens_table_add_text_column(table, "type", _("Type"));
+    lens_table_add_int_column(table, "devid", _("Device id"));
+    lens_table_add_int_column(table, "cores", _("Cores"));
+    lens_table_add_text_column(table, "model", _("Model"));
     for (guint m = 0; m < choice->models->len; m++) {
         const LensModelItem *item = lens_model_choice_model(choice, m);
         for (guint c = 0; item->chosen && c < item->model->combinations->len; c++) {
@@ -124,15 +112,15 @@ static void add_entry_columns(const LensModelChoice *choice, LensTable *table) {
     const LensMeasureNames *names = lens_measure_get_names(choice->measure);
     g_autofree char *mean = g_strdup_printf(_("Mean (%s)"), names->unit);
     g_autofree char *deviation = g_strdup_printf(_("Deviation (%s)"), names->unit);
-    add_text_column(table, "arch", _("Architecture"));
-    add_int_column(table, "size_bytes", _("Size (bytes)"));
-    add_real_column(table, names->column, mean);
-    add_real_column(table, names->deviation_column, deviation);
-    add_int_column(table, "samples", _("Samples"));
-    add_real_column(table, "flops", _("Flops"));
-    add_text_column(table, "footprint", _("Footprint"));
-    add_int_column(table, "combination", _("Combination"));
-    add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_int_column(table, "size_bytes", _("Size (bytes)"));
+    lens_table_add_real_column(table, names->column, mean, LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, names->deviation_column, deviation, LENS_ALL_DIGITS);
+    lens_table_add_int_column(table, "samples", _("Samples"));
+    lens_table_add_real_column(table, "flops", _("Flops"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "footprint", _("Footprint"));
+    lens_table_add_int_column(table, "combination", _("Combination"));
+    lens_table_add_text_column(table, "model", _("Model"));
 }
 
 static void add_entry_rows(const LensModelChoice *choice, const LensArchItem *item,
@@ -207,16 +195,16 @@ static double get_fit_scale(const LensModelChoice *choice) {
 void lens_perfmodel_tabulate_fits(const LensModelChoice *choice, LensTable *table) {
     static const char *const coefficients[] = {"alpha", "beta", "a", "b", "c"};
     double scale = get_fit_scale(choice);
-    add_text_column(table, "arch", _("Architecture"));
-    add_text_column(table, "kind", _("Kind"));
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_text_column(table, "kind", _("Kind"));
     for (gsize i = 0; i < G_N_ELEMENTS(coefficients); i++)
-        add_real_column(table, coefficients[i], coefficients[i]);
-    add_text_column(table, "unit", _("Unit"));
-    add_int_column(table, "samples", _("Samples"));
-    add_int_column(table, "min_size_bytes", _("From (bytes)"));
-    add_int_column(table, "max_size_bytes", _("To (bytes)"));
-    add_text_column(table, "formula", _("Formula"));
-    add_text_column(table, "model", _("Model"));
+        lens_table_add_real_column(table, coefficients[i], coefficients[i], LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "unit", _("Unit"));
+    lens_table_add_int_column(table, "samples", _("Samples"));
+    lens_table_add_int_column(table, "min_size_bytes", _("From (bytes)"));
+    lens_table_add_int_column(table, "max_size_bytes", _("To (bytes)"));
+    lens_table_add_text_column(table, "formula", _("Formula"));
+    lens_table_add_text_column(table, "model", _("Model"));
 
     for (guint i = 0; i < choice->archs->len; i++) {
         const LensArchItem *item = lens_model_choice_arch(choice, i);
@@ -248,11 +236,11 @@ void lens_perfmodel_tabulate_fits(const LensModelChoice *choice, LensTable *tabl
 
 void lens_perfmodel_tabulate_terms(const LensModelChoice *choice, LensTable *table) {
     double scale = get_fit_scale(choice);
-    add_text_column(table, "arch", _("Architecture"));
-    add_text_column(table, "term", _("Term"));
-    add_real_column(table, "coefficient", _("Coefficient"));
-    add_text_column(table, "unit", _("Unit"));
-    add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_text_column(table, "term", _("Term"));
+    lens_table_add_real_column(table, "coefficient", _("Coefficient"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "unit", _("Unit"));
+    lens_table_add_text_column(table, "model", _("Model"));
     for (guint i = 0; i < choice->archs->len; i++) {
         const LensArchItem *item = lens_model_choice_arch(choice, i);
         const GArray *terms = item->kept ? item->arch->terms : NULL;

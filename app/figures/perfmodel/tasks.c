@@ -133,14 +133,14 @@ double lens_task_group_get_median_ratio(const LensTaskGroup *group) {
 }
 
 void lens_perfmodel_tabulate_tasks(LensTaskGroup *const *groups, guint n_groups, LensTable *table) {
-    lens_table_add_column(table, "arch", _("Architecture"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "size_bytes", _("Size (bytes)"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "time_ms", _("Time (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "predicted_ms", _("Predicted (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "model", _("Model"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "job", _("Job"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "arch", _("Architecture"));
+    lens_table_add_int_column(table, "size_bytes", _("Size (bytes)"));
+    lens_table_add_real_column(table, "time_ms", _("Time (ms)"), 6);
+    lens_table_add_real_column(table, "predicted_ms", _("Predicted (ms)"), 6);
+    lens_table_add_text_column(table, "model", _("Model"));
+    lens_table_add_text_column(table, "job", _("Job"));
+    lens_table_add_text_column(table, "worker", _("Worker"));
+    lens_table_add_text_column(table, "run", _("Run"));
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "task", "{job}");
     jump->run = g_strdup("{run}");
     lens_table_set_jump(table, lens_jump_set(jump, "range", NULL));

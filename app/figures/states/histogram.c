@@ -62,12 +62,12 @@ static void place_edges(Histogram *histogram) {
 }
 
 static void add_columns(const Histogram *histogram, LensTable *table) {
-    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "from", _("From"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "to", _("To"), LENS_COLUMN_REAL, LENS_ALL_DIGITS);
-    lens_table_add_column(table, "unit", _("Unit"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
+    lens_table_add_text_column(table, "run", _("Run"));
+    lens_table_add_text_column(table, "state", _("State"));
+    lens_table_add_real_column(table, "from", _("From"), LENS_ALL_DIGITS);
+    lens_table_add_real_column(table, "to", _("To"), LENS_ALL_DIGITS);
+    lens_table_add_text_column(table, "unit", _("Unit"));
+    lens_table_add_int_column(table, "count", _("Count"));
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", histogram->name);
     jump->run = g_strdup("{run}");
     lens_table_set_jump(table, lens_jump_set(jump, "durations", "{from}:{to}"));

@@ -135,17 +135,17 @@ void lens_states_add_columns(const LensStates *states, LensTable *table) {
         if (lens_states_trace(states, run)->unit_ms != lens_states_trace(states, 0)->unit_ms)
             unit = NULL;
 
-    lens_table_add_column(table, "run", _("Run"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "run", _("Run"));
+    lens_table_add_text_column(table, "type", _("Type"));
     lens_table_add_group_column(table, states->by);
-    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
+    lens_table_add_text_column(table, "state", _("State"));
+    lens_table_add_int_column(table, "count", _("Count"));
     for (gsize i = 0; i < G_N_ELEMENTS(times); i++) {
         g_autofree char *title =
             unit ? g_strdup_printf("%s (%s)", _(times[i][1]), unit) : g_strdup(_(times[i][1]));
-        lens_table_add_column(table, times[i][0], title, LENS_COLUMN_REAL, finest_digits(states));
+        lens_table_add_real_column(table, times[i][0], title, finest_digits(states));
     }
-    lens_table_add_column(table, "unit", _("Unit"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "unit", _("Unit"));
 }
 
 static double total_in_unit(const LensStates *states, const LensStateEntry *entry) {
@@ -180,8 +180,8 @@ static void add_main_table(const LensStates *states, LensResult *result) {
 static void add_side_by_side_table(const LensStates *states, LensResult *result) {
     const guint n_runs = states->request->runs->len;
     LensTable *table = lens_result_add_table(result, "side-by-side", _("Side by side"));
-    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "type", _("Type"));
+    lens_table_add_text_column(table, "state", _("State"));
     for (guint run = 0; run < n_runs; run++) {
         const char *name = lens_request_get_run(states->request, run)->name;
         g_autofree char *count = g_strconcat("count_", name, NULL);
@@ -189,8 +189,8 @@ static void add_side_by_side_table(const LensStates *states, LensResult *result)
         g_autofree char *count_title = g_strdup_printf(_("Count in %s"), name);
         g_autofree char *total_title = g_strdup_printf(
             _("Total in %s (%s)"), name, lens_trace_unit_name(lens_states_trace(states, run)));
-        lens_table_add_column(table, count, count_title, LENS_COLUMN_INT, 0);
-        lens_table_add_column(table, total, total_title, LENS_COLUMN_REAL, finest_digits(states));
+        lens_table_add_int_column(table, count, count_title);
+        lens_table_add_real_column(table, total, total_title, finest_digits(states));
     }
 
     g_autofree guint32 *key_of_entry = g_new(guint32, states->entries->len);

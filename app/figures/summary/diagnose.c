@@ -3,12 +3,12 @@
 #include "figures/summary/parts.h"
 
 static void tabulate_findings(const LensResult *result, LensTable *table) {
-    lens_table_add_column(table, "kind", _("Kind"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "lost_ms", _("Lost (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "subject", _("Subject"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "start_ms", _("From (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "end_ms", _("To (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "text", _("Finding"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "kind", _("Kind"));
+    lens_table_add_real_column(table, "lost_ms", _("Lost (ms)"), 6);
+    lens_table_add_text_column(table, "subject", _("Subject"));
+    lens_table_add_real_column(table, "start_ms", _("From (ms)"), 6);
+    lens_table_add_real_column(table, "end_ms", _("To (ms)"), 6);
+    lens_table_add_text_column(table, "text", _("Finding"));
     for (gboolean remarks = FALSE; remarks <= TRUE; remarks++) {
         for (guint i = 0; i < result->findings->len; i++) {
             const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);

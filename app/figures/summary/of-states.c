@@ -100,9 +100,9 @@ static void describe_most_uneven(const Summary *summary, LensResult *result) {
 }
 
 static void tabulate_states(const Summary *summary, LensTable *table) {
-    lens_table_add_column(table, "part", _("State"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "time_ms", _("Time (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "percent", _("Share (%)"), LENS_COLUMN_REAL, 2);
+    lens_table_add_text_column(table, "part", _("State"));
+    lens_table_add_real_column(table, "time_ms", _("Time (ms)"), 6);
+    lens_table_add_real_column(table, "percent", _("Share (%)"), 2);
     lens_table_set_jump(table, lens_jump_set(lens_jump_new("timeline"), "highlight", "{part}"));
     for (guint i = 0; i < summary->times->states->len; i++) {
         const LensNamedState *state = lens_state_times_get(summary->times, i);

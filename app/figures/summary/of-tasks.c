@@ -93,9 +93,9 @@ static void add_findings(const LensDiagnosis *diagnosis, const LensShares *break
 }
 
 static void tabulate_breakdown(const LensShares *breakdown, LensTable *table) {
-    lens_table_add_column(table, "part", _("Part"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "time_ms", _("Time (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "percent", _("Share (%)"), LENS_COLUMN_REAL, 2);
+    lens_table_add_text_column(table, "part", _("Part"));
+    lens_table_add_real_column(table, "time_ms", _("Time (ms)"), 6);
+    lens_table_add_real_column(table, "percent", _("Share (%)"), 2);
     for (LensPart part = 0; part < LENS_N_PARTS; part++) {
         lens_table_add_text(table, lens_part_key(part));
         lens_table_add_real(table, breakdown->total_ms[part]);
@@ -106,13 +106,13 @@ static void tabulate_breakdown(const LensShares *breakdown, LensTable *table) {
 
 static void tabulate_workers(const LensTrace *trace, const LensShares *breakdown,
                              LensTable *table) {
-    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "name", _("Name"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_int_column(table, "rank", _("Rank"));
+    lens_table_add_int_column(table, "worker", _("Worker"));
+    lens_table_add_text_column(table, "name", _("Name"));
     for (LensPart part = 0; part < LENS_N_PARTS; part++) {
         g_autofree char *name = g_strconcat(lens_part_key(part), "_ms", NULL);
         g_autofree char *title = g_strconcat(lens_part_series_spec(part).name, " (ms)", NULL);
-        lens_table_add_column(table, name, title, LENS_COLUMN_REAL, 6);
+        lens_table_add_real_column(table, name, title, 6);
     }
     lens_table_set_jump(table, lens_jump_set(lens_jump_new("timeline"), "lanes", "{name}"));
     for (guint32 i = 0; i < breakdown->n_rows; i++) {

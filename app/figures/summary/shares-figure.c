@@ -46,10 +46,10 @@ typedef enum {
 
 static LensTable *details_new(gboolean leads_to_lane) {
     LensTable *details = lens_table_new("shares", _("Shares"));
-    lens_table_add_column(details, "lane", _("Lane"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(details, "part", _("Part"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(details, "time_ms", _("Time (ms)"), LENS_COLUMN_REAL, 3);
-    lens_table_add_column(details, "percent", _("Share (%)"), LENS_COLUMN_REAL, 1);
+    lens_table_add_text_column(details, "lane", _("Lane"));
+    lens_table_add_text_column(details, "part", _("Part"));
+    lens_table_add_real_column(details, "time_ms", _("Time (ms)"), 3);
+    lens_table_add_real_column(details, "percent", _("Share (%)"), 1);
     if (leads_to_lane)
         lens_table_set_jump(details, lens_jump_set(lens_jump_new("timeline"), "lanes", "{lane}"));
     return details;

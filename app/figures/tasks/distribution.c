@@ -113,10 +113,10 @@ static gsize count_below(const Plot *plot, const LensTypeStats *type, double ms)
 
 static LensTable *bins_table_new(const LensTrace *trace) {
     LensTable *bins = lens_table_new("bins", _("Bins"));
-    lens_table_add_column(bins, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(bins, "count", _("Count"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(bins, "min_ms", _("Shortest (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(bins, "max_ms", _("Longest (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_text_column(bins, "task", _("Task"));
+    lens_table_add_int_column(bins, "count", _("Count"));
+    lens_table_add_real_column(bins, "min_ms", _("Shortest (ms)"), 6);
+    lens_table_add_real_column(bins, "max_ms", _("Longest (ms)"), 6);
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", "{task}");
     lens_jump_set(jump, "durations", trace->unit_ms == 1 ? "{min_ms}:{max_ms}" : NULL);
     lens_table_set_jump(bins, jump);
@@ -167,11 +167,11 @@ static double *heights_of(const Plot *plot, const GPtrArray *rows, double height
 static LensTable *quantiles_table_new(const Plot *plot, const GPtrArray *rows) {
     static const double shares[] = {0.25, 0.5, 0.75, 0.95};
     LensTable *table = lens_table_new("quantiles", _("Quantiles"));
-    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "q1_ms", _("Lower quartile (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "median_ms", _("Median (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "q3_ms", _("Upper quartile (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "p95_ms", _("95th percentile (ms)"), LENS_COLUMN_REAL, 6);
+    lens_table_add_text_column(table, "task", _("Task"));
+    lens_table_add_real_column(table, "q1_ms", _("Lower quartile (ms)"), 6);
+    lens_table_add_real_column(table, "median_ms", _("Median (ms)"), 6);
+    lens_table_add_real_column(table, "q3_ms", _("Upper quartile (ms)"), 6);
+    lens_table_add_real_column(table, "p95_ms", _("95th percentile (ms)"), 6);
     for (guint i = 0; i < rows->len; i++) {
         const LensTypeStats *type = g_ptr_array_index(rows, i);
         lens_table_add_text(table, lens_trace_name(plot->trace, type->name));

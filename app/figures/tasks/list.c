@@ -66,22 +66,22 @@ static const char *list_predecessors(Predecessors *all, guint32 index) {
 static void add_columns(LensTable *table, const LensTrace *trace) {
     lens_table_add_column(table, "job", _("Job"),
                           trace->n_ranks > 1 ? LENS_COLUMN_TEXT : LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "duration_ms", _("Duration (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "submit_ms", _("Submitted (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "ready_ms", _("Ready (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "start_ms", _("Start (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "end_ms", _("End (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "size_bytes", _("Size (bytes)"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "gflop", _("GFlop"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "priority", _("Priority"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "iteration", _("Iteration"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "subiteration", _("Subiteration"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "symbol", _("Model"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "footprint", _("Footprint"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "worker_id", _("Worker id"), LENS_COLUMN_INT, 0);
+    lens_table_add_text_column(table, "task", _("Task"));
+    lens_table_add_text_column(table, "worker", _("Worker"));
+    lens_table_add_real_column(table, "duration_ms", _("Duration (ms)"), 6);
+    lens_table_add_real_column(table, "submit_ms", _("Submitted (ms)"), 6);
+    lens_table_add_real_column(table, "ready_ms", _("Ready (ms)"), 6);
+    lens_table_add_real_column(table, "start_ms", _("Start (ms)"), 6);
+    lens_table_add_real_column(table, "end_ms", _("End (ms)"), 6);
+    lens_table_add_int_column(table, "size_bytes", _("Size (bytes)"));
+    lens_table_add_real_column(table, "gflop", _("GFlop"), 6);
+    lens_table_add_int_column(table, "priority", _("Priority"));
+    lens_table_add_int_column(table, "iteration", _("Iteration"));
+    lens_table_add_int_column(table, "subiteration", _("Subiteration"));
+    lens_table_add_text_column(table, "symbol", _("Model"));
+    lens_table_add_text_column(table, "footprint", _("Footprint"));
+    lens_table_add_int_column(table, "rank", _("Rank"));
+    lens_table_add_int_column(table, "worker_id", _("Worker id"));
 }
 
 static void add_time(LensTable *table, const LensTrace *trace, LensTime time) {
@@ -135,7 +135,7 @@ void lens_add_task_list(LensResult *result, const LensTrace *trace, LensTimeRang
     g_auto(Predecessors) predecessors = {0};
     if (with_dependencies) {
         predecessors = predecessors_of(trace);
-        lens_table_add_column(table, "depends_on", _("Depends on"), LENS_COLUMN_TEXT, 0);
+        lens_table_add_text_column(table, "depends_on", _("Depends on"));
     }
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "range", NULL);
     lens_table_set_jump(table, lens_jump_set(jump, "task", "{job}"));

@@ -12,16 +12,16 @@ typedef enum {
 
 static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
     LensTable *table = lens_result_add_table(result, "pairs", _("Pairs of ranks"));
-    lens_table_add_column(table, "source", _("From rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "destination", _("To rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "count", _("Messages"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "bytes", _("Bytes"), LENS_COLUMN_REAL, 0);
-    lens_table_add_column(table, "mean_latency_ms", _("Mean latency (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "median_latency_ms", _("Median (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "p95_latency_ms", _("95th percentile (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "min_latency_ms", _("Shortest (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "max_latency_ms", _("Longest (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "negative_latencies", _("Negative"), LENS_COLUMN_INT, 0);
+    lens_table_add_int_column(table, "source", _("From rank"));
+    lens_table_add_int_column(table, "destination", _("To rank"));
+    lens_table_add_int_column(table, "count", _("Messages"));
+    lens_table_add_real_column(table, "bytes", _("Bytes"), 0);
+    lens_table_add_real_column(table, "mean_latency_ms", _("Mean latency (ms)"), 6);
+    lens_table_add_real_column(table, "median_latency_ms", _("Median (ms)"), 6);
+    lens_table_add_real_column(table, "p95_latency_ms", _("95th percentile (ms)"), 6);
+    lens_table_add_real_column(table, "min_latency_ms", _("Shortest (ms)"), 6);
+    lens_table_add_real_column(table, "max_latency_ms", _("Longest (ms)"), 6);
+    lens_table_add_int_column(table, "negative_latencies", _("Negative"));
     for (guint i = 0; i < pairs->len; i++) {
         const LensRankPair *pair = &g_array_index(pairs, LensRankPair, i);
         lens_table_add_int(table, pair->source);

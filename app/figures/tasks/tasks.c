@@ -8,15 +8,15 @@ static void add_type_table(LensResult *result, const LensTrace *trace, const Len
                            LensBy by) {
     LensTable *table = lens_result_add_table(result, "types", _("Task types"));
     lens_table_add_group_column(table, by);
-    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "total_ms", _("Total (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "mean_ms", _("Mean (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "median_ms", _("Median (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "p95_ms", _("95th percentile (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "min_ms", _("Shortest (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "max_ms", _("Longest (ms)"), LENS_COLUMN_REAL, 6);
-    lens_table_add_column(table, "gflops", _("GFlop/s"), LENS_COLUMN_REAL, 3);
+    lens_table_add_text_column(table, "task", _("Task"));
+    lens_table_add_int_column(table, "count", _("Count"));
+    lens_table_add_real_column(table, "total_ms", _("Total (ms)"), 6);
+    lens_table_add_real_column(table, "mean_ms", _("Mean (ms)"), 6);
+    lens_table_add_real_column(table, "median_ms", _("Median (ms)"), 6);
+    lens_table_add_real_column(table, "p95_ms", _("95th percentile (ms)"), 6);
+    lens_table_add_real_column(table, "min_ms", _("Shortest (ms)"), 6);
+    lens_table_add_real_column(table, "max_ms", _("Longest (ms)"), 6);
+    lens_table_add_real_column(table, "gflops", _("GFlop/s"), 3);
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", "{task}");
     lens_table_set_jump(table, lens_jump_set(jump, "durations", NULL));
 

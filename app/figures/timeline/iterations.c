@@ -50,8 +50,8 @@ void lens_timeline_add_iteration_table(LensTimeline *timeline) {
     const LensTrace *trace = timeline->trace;
     g_autoptr(GArray) iterations = iterations_new(trace);
     LensTable *table = lens_result_add_table(timeline->result, "iterations", _("Iterations"));
-    lens_table_add_column(table, "iteration", _("Iteration"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "tasks", _("Tasks"), LENS_COLUMN_INT, 0);
+    lens_table_add_int_column(table, "iteration", _("Iteration"));
+    lens_table_add_int_column(table, "tasks", _("Tasks"));
     lens_timeline_add_time_column(table, trace, "start", _("Start"), LENS_COLUMN_INT);
     lens_timeline_add_time_column(table, trace, "end", _("End"), LENS_COLUMN_INT);
     lens_table_set_jump(table, lens_jump_set(lens_jump_new(NULL), "selection", "{start}:{end}"));

@@ -10,12 +10,12 @@ void lens_timeline_add_time_column(LensTable *table, const LensTrace *trace, con
 void lens_timeline_add_lane_table(LensTimeline *timeline) {
     const LensTrace *trace = timeline->trace;
     LensTable *table = lens_result_add_table(timeline->result, "lanes", _("Lanes"));
-    lens_table_add_column(table, "lane", _("Lane"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "rank", _("Rank"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "intervals", _("Intervals"), LENS_COLUMN_INT, 0);
+    lens_table_add_text_column(table, "lane", _("Lane"));
+    lens_table_add_text_column(table, "type", _("Type"));
+    lens_table_add_int_column(table, "rank", _("Rank"));
+    lens_table_add_int_column(table, "intervals", _("Intervals"));
     lens_timeline_add_time_column(table, trace, "busy", _("Busy"), LENS_COLUMN_REAL);
-    lens_table_add_column(table, "busy_percent", _("Busy (%)"), LENS_COLUMN_REAL, 3);
+    lens_table_add_real_column(table, "busy_percent", _("Busy (%)"), 3);
     for (guint i = 0; i < timeline->lanes->len; i++) {
         guint32 index = g_array_index(timeline->lanes, guint32, i);
         const LensLane *lane = lens_trace_lane(trace, index);
@@ -46,11 +46,11 @@ static int compare_totals(gconstpointer a, gconstpointer b, gpointer data) {
 static void fill_state_table(const LensTimeline *timeline, LensTable *table, LensTotal *totals,
                              LensTimeRange range) {
     const LensTrace *trace = timeline->trace;
-    lens_table_add_column(table, "state", _("State"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "type", _("Type"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "count", _("Count"), LENS_COLUMN_INT, 0);
+    lens_table_add_text_column(table, "state", _("State"));
+    lens_table_add_text_column(table, "type", _("Type"));
+    lens_table_add_int_column(table, "count", _("Count"));
     lens_timeline_add_time_column(table, trace, "total", _("Total"), LENS_COLUMN_REAL);
-    lens_table_add_column(table, "share_percent", _("Share (%)"), LENS_COLUMN_REAL, 3);
+    lens_table_add_real_column(table, "share_percent", _("Share (%)"), 3);
     lens_timeline_add_time_column(table, trace, "mean", _("Mean"), LENS_COLUMN_REAL);
     lens_timeline_add_time_column(table, trace, "min", _("Shortest"), LENS_COLUMN_INT);
     lens_timeline_add_time_column(table, trace, "max", _("Longest"), LENS_COLUMN_INT);
@@ -112,10 +112,10 @@ static void add_task_row(LensTable *table, const LensTrace *trace, const char *r
 static void add_task_table(LensTimeline *timeline) {
     const LensTrace *trace = timeline->trace;
     LensTable *table = lens_result_add_table(timeline->result, "task", _("Chosen task"));
-    lens_table_add_column(table, "relation", _("Relation"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "job", _("Job"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "task", _("Task"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "worker", _("Worker"), LENS_COLUMN_TEXT, 0);
+    lens_table_add_text_column(table, "relation", _("Relation"));
+    lens_table_add_text_column(table, "job", _("Job"));
+    lens_table_add_text_column(table, "task", _("Task"));
+    lens_table_add_text_column(table, "worker", _("Worker"));
     lens_timeline_add_time_column(table, trace, "start", _("Start"), LENS_COLUMN_INT);
     lens_timeline_add_time_column(table, trace, "end", _("End"), LENS_COLUMN_INT);
     lens_timeline_add_time_column(table, trace, "duration", _("Duration"), LENS_COLUMN_INT);

@@ -84,12 +84,12 @@ static gboolean narrow(const LensParams *given, LensUsageChoice *choice, GError 
 static void add_samples_table(LensResult *result, const LensUsageChoice *choice) {
     const LensCycleUsage *usage = choice->usage;
     LensTable *table = lens_result_add_table(result, "samples", _("Samples"));
-    lens_table_add_column(table, "time_s", _("Time (s)"), LENS_COLUMN_REAL, usage->time_digits);
-    lens_table_add_column(table, "cpu_percent", _("CPU (%)"), LENS_COLUMN_REAL, usage->cpu_digits);
-    lens_table_add_column(table, "gpu_percent", _("GPU (%)"), LENS_COLUMN_REAL, usage->gpu_digits);
+    lens_table_add_real_column(table, "time_s", _("Time (s)"), usage->time_digits);
+    lens_table_add_real_column(table, "cpu_percent", _("CPU (%)"), usage->cpu_digits);
+    lens_table_add_real_column(table, "gpu_percent", _("GPU (%)"), usage->gpu_digits);
     for (guint c = 0; c < choice->columns->len; c++) {
         const LensUsageColumn *column = choice->columns->pdata[c];
-        lens_table_add_column(table, column->name, column->name, LENS_COLUMN_REAL, column->digits);
+        lens_table_add_real_column(table, column->name, column->name, column->digits);
     }
     gsize last = lens_cycle_usage_count_before(usage, choice->samples.to, TRUE);
     for (gsize i = lens_cycle_usage_count_before(usage, choice->samples.from, FALSE); i < last;
@@ -124,9 +124,9 @@ static LensTable *phases_table_new(const LensUsageChoice *choice) {
     }
 
     LensTable *table = lens_table_new("phases", _("Folded cycles"));
-    lens_table_add_column(table, "time_s", _("Time (s)"), LENS_COLUMN_REAL, 3);
+    lens_table_add_real_column(table, "time_s", _("Time (s)"), 3);
     for (gsize c = 0; c < G_N_ELEMENTS(columns); c++)
-        lens_table_add_column(table, columns[c].name, columns[c].title, LENS_COLUMN_REAL, 2);
+        lens_table_add_real_column(table, columns[c].name, columns[c].title, 2);
     for (guint phase = 0; phase < LENS_USAGE_PHASES; phase++) {
         lens_table_add_real(table, lens_usage_get_phase_s(choice, phase));
         for (gsize c = 0; c < G_N_ELEMENTS(columns); c++)
@@ -143,15 +143,15 @@ LensSpan lens_usage_get_surroundings(const LensCycle *cycle) {
 LensTable *lens_usage_cycles_table_new(const LensUsageChoice *choice) {
     int digits = choice->usage->time_digits;
     LensTable *table = lens_table_new("cycles", _("Cycles"));
-    lens_table_add_column(table, "cycle", _("Cycle"), LENS_COLUMN_INT, 0);
-    lens_table_add_column(table, "start_s", _("Start (s)"), LENS_COLUMN_REAL, digits);
-    lens_table_add_column(table, "duration_s", _("Duration (s)"), LENS_COLUMN_REAL, digits);
-    lens_table_add_column(table, "cpu_percent", _("Mean CPU (%)"), LENS_COLUMN_REAL, 2);
-    lens_table_add_column(table, "gpu_percent", _("Mean GPU (%)"), LENS_COLUMN_REAL, 2);
-    lens_table_add_column(table, "bound", _("Bound"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "slow", _("Slow"), LENS_COLUMN_TEXT, 0);
-    lens_table_add_column(table, "from", NULL, LENS_COLUMN_REAL, 3);
-    lens_table_add_column(table, "to", NULL, LENS_COLUMN_REAL, 3);
+    lens_table_add_int_column(table, "cycle", _("Cycle"));
+    lens_table_add_real_column(table, "start_s", _("Start (s)"), digits);
+    lens_table_add_real_column(table, "duration_s", _("Duration (s)"), digits);
+    lens_table_add_real_column(table, "cpu_percent", _("Mean CPU (%)"), 2);
+    lens_table_add_real_column(table, "gpu_percent", _("Mean GPU (%)"), 2);
+    lens_table_add_text_column(table, "bound", _("Bound"));
+    lens_table_add_text_column(table, "slow", _("Slow"));
+    lens_table_add_real_column(table, "from", NULL, 3);
+    lens_table_add_real_column(table, "to", NULL, 3);
     lens_table_set_jump(table, lens_jump_set(lens_jump_set(lens_jump_new("usage"), "fold", NULL),
                                              "x-range", "{from}:{to}"));
     for (guint i = choice->first; i <= choice->last; i++) {
