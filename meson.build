@@ -31,7 +31,7 @@ includes = include_directories('.', 'app')
 gio = declare_dependency(include_directories: includes, dependencies: [
   dependency('gio-unix-2.0', version: '>= 2.74'), dependency('threads'), cc.find_library('m'),
 ])
-libarchive = dependency('libarchive')
+decompression = [dependency('liblzma', version: '>= 5.4'), dependency('libzstd')]
 libcsv = cc.find_library('csv', has_headers: 'csv.h')
 json = dependency('json-glib-1.0')
 cairo = [dependency('pangocairo'), dependency('cairo', version: '>= 1.16'), dependency('zlib')]

@@ -89,11 +89,22 @@ static void test_unusable_inputs(void) {
 
 static void test_damaged_compression(void) {
     unpack_sample("paje.trace.xz");
-    const char *const packers[] = {"gzip", "xz -0", "zstd -q"};
+    const char *const packers[] = {"gzip", "xz -0", "xz -0 -T2 --block-size=100000",
+                                   "zstd -q --long=31"};
+    g_autofree char *whole = test_take_output(test_shell("\"$CLI\" dump plain"));
     for (gsize i = 0; i < G_N_ELEMENTS(packers); i++) {
-        test_assert_fails(
-            test_shell("%s < plain | head -c -2000 > cut; \"$CLI\" states cut", packers[i]), 0,
-            "cut: the file is cut short");
+        g_autofree char *joined = test_take_output(test_shell(
+            "(head -c 50000 plain | %s; tail -c +50001 plain | %s) > two; \"$CLI\" dump two",
+            packers[i], packers[i]));
+        g_assert_cmpstr(joined, ==, whole);
+
+        /* A cut file gives all that its own program can recover. */
+        g_autofree char *recovered = test_take_output(
+            test_shell("%s < plain | head -c -2000 > cut; %s -d < cut > part; \"$CLI\" dump part",
+                       packers[i], packers[i]));
+        g_autofree char *ours = test_take_output(test_shell("\"$CLI\" dump cut"));
+        g_assert_cmpstr(ours, ==, recovered);
+        test_assert_fails(test_cli("states", "cut"), 0, "cut: the file is cut short");
         test_assert_fails(test_shell("%s < plain > bad; printf XXXX | dd of=bad bs=1 seek=9000 "
                                      "conv=notrunc status=none; \"$CLI\" states bad",
                                      packers[i]),

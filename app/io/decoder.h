@@ -6,7 +6,7 @@
 typedef struct LensDecoder LensDecoder;
 
 /* Borrows `fd`. Adds what it reads from it to *progress, atomically. */
-LensDecoder *lens_decoder_new(int fd, gssize *progress);
+LensDecoder *lens_decoder_new(int fd, guint n_threads, gssize *progress);
 void lens_decoder_free(LensDecoder *decoder);
 
 /* Returns up to `size` bytes, 0 at the end, or -1 with an error that does not name the file. */

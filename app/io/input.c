@@ -2,12 +2,16 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "io/decoder.h"
 
 #define MEMORY_CHECK_BYTES (32 << 20)
 #define MEMORY_RESERVE_KIB (256 << 10)
+/* Each holds a block of tens of megabytes, and this many keep up with any reader. */
+#define MAX_DECODING_THREADS 8
 
 struct LensInput {
     LensSource *source;
@@ -61,6 +65,16 @@ static gssize decode(LensInput *input, char *buffer, gsize size, GError **error)
     return done;
 }
 
+/* Files load side by side, so each decompresses on its share of the cores. */
+static guint count_threads(int fd, LensLoad *load) {
+    const double total = (double)(gssize)g_atomic_pointer_get(&load->bytes_total);
+    struct stat status;
+    const double share = fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && total > 0
+                             ? MIN((double)status.st_size / total, 1)
+                             : 1;
+    return (guint)CLAMP(lround(share * lens_thread_count()), 1, MAX_DECODING_THREADS);
+}
+
 LensInput *lens_input_open(const char *path, LensLoad *load, GError **error) {
     g_autoptr(LensInput) input = g_new0(LensInput, 1);
     input->source = lens_source_new(path);
@@ -70,7 +84,7 @@ LensInput *lens_input_open(const char *path, LensLoad *load, GError **error) {
         lens_input_fail(input, 0, error, "%s", g_strerror(errno));
         return NULL;
     }
-    input->decoder = lens_decoder_new(input->fd, &load->bytes_done);
+    input->decoder = lens_decoder_new(input->fd, count_threads(input->fd, load), &load->bytes_done);
     input->buffer = g_malloc(LENS_HEAD_BYTES + 1);
     gssize n = decode(input, input->buffer, LENS_HEAD_BYTES, error);
     if (n < 0)

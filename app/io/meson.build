@@ -60,7 +60,7 @@ sources = files(
   'usage/kvsp.c',
   'usage/stamps.c',
 )
-uses = [model, libcsv, json, libarchive]
+uses = [model, libcsv, json, decompression]
 io = declare_dependency(
   link_with: static_library('lens-io', sources, dependencies: uses,
                             implicit_include_directories: false),
