@@ -22,7 +22,7 @@ foreach name : [
   'test-gc', 'test-gc-read', 'test-layers', 'test-numbers', 'test-paje', 'test-paje-corpus',
   'test-paje-random', 'test-perfmodel', 'test-perfmodel-read', 'test-plot', 'test-plot-files',
   'test-pyramid', 'test-starpu-child', 'test-states', 'test-system', 'test-tasks', 'test-timeline',
-  'test-timeline-view', 'test-translations', 'test-usage',
+  'test-timeline-view', 'test-translations', 'test-usage', 'test-usage-read',
 ]
   test(name, executable(name, name + '.c', dependencies: support),
        depends: [cli, companions, catalogues], protocol: 'tap', timeout: 900)

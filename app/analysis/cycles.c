@@ -10,22 +10,23 @@ void lens_cycle_usage_free(LensCycleUsage *usage) {
     g_free(usage);
 }
 
-/* The first mark written after a change of clocks. When they go back, an hour's stamps occur twice:
- * the marks then step back too, unless they lie in its second pass alone. */
-static guint find_first_after(const GArray *marks, gint64 zone_us, const LensClockChange *change,
+/* The first mark, of those from `from` on, that was written after a change of clocks. When they go
+ * back, an hour's stamps occur twice: the marks then step back too, unless they lie in its second
+ * pass alone. */
+static guint find_first_after(const GArray *marks, guint from, const LensClockChange *change,
                               gint64 sampled_from) {
     gint64 repeated_from = change->at_us + MIN(change->shift_us, 0);
-    gint64 first_us = g_array_index(marks, LensCycleMark, 0).local_us + zone_us;
+    gint64 first_us = g_array_index(marks, LensCycleMark, from).local_us;
     gint64 before = first_us;
-    for (guint i = 0; i < marks->len; i++) {
-        gint64 stamp = g_array_index(marks, LensCycleMark, i).local_us + zone_us;
+    for (guint i = from; i < marks->len; i++) {
+        gint64 stamp = g_array_index(marks, LensCycleMark, i).local_us;
         if (stamp < before && stamp >= repeated_from)
             return i;
         if (stamp >= change->at_us)
-            return first_us >= repeated_from ? 0 : i;
+            return first_us >= repeated_from ? from : i;
         before = stamp;
     }
-    return before < sampled_from && first_us >= repeated_from ? 0 : marks->len;
+    return before < sampled_from && first_us >= repeated_from ? from : marks->len;
 }
 
 static int compare_marks(gconstpointer first, gconstpointer second) {
@@ -36,17 +37,20 @@ static int compare_marks(gconstpointer first, gconstpointer second) {
 
 /* A copy of the marks, in order, whose times count from the first sample as the samples' do. */
 static GArray *place_marks(const LensUsage *usage, const LensCycles *cycles) {
-    gint64 zone_us = usage->zone.known && cycles->zone.known
-                         ? (usage->zone.offset_s - cycles->zone.offset_s) * G_TIME_SPAN_SECOND
-                         : 0;
+    const GArray *changes = usage->clock_changes;
     GArray *marks = g_array_copy(cycles->marks);
-    for (guint i = 0; i < marks->len; i++)
-        g_array_index(marks, LensCycleMark, i).local_us += zone_us - usage->first_local_us;
-    for (guint c = 0; c < usage->clock_changes->len; c++) {
-        const LensClockChange *change = &g_array_index(usage->clock_changes, LensClockChange, c);
-        for (guint i = find_first_after(cycles->marks, zone_us, change, usage->first_local_us);
-             i < marks->len; i++)
-            g_array_index(marks, LensCycleMark, i).local_us -= change->shift_us;
+    gint64 shift_us = 0;
+    for (guint c = 0, i = 0; i < marks->len; c++) {
+        const LensClockChange *change =
+            c < changes->len ? &g_array_index(changes, LensClockChange, c) : NULL;
+        guint end = change ? find_first_after(marks, i, change, usage->first_local_us) : marks->len;
+        for (; i < end; i++) {
+            LensCycleMark *mark = &g_array_index(marks, LensCycleMark, i);
+            gint64 zone_us = (mark->zone.offset_s - usage->zone.offset_s) * G_TIME_SPAN_SECOND;
+            mark->local_us -= usage->first_local_us +
+                              (mark->zone.known && usage->zone.known ? zone_us : shift_us);
+        }
+        shift_us += change ? change->shift_us : 0;
     }
     g_array_sort(marks, compare_marks);
     return marks;

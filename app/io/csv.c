@@ -5,7 +5,7 @@
 #include "base/number.h"
 
 #define SAMPLE_LINES 200
-#define MAX_TITLE_LINES 50
+#define OTHER_SEPARATORS "\t;|" /* than the comma */
 
 struct LensCsv {
     char separator, decimal_mark;
@@ -84,10 +84,16 @@ static void split_in_place(LensCsv *csv, LensText line) {
 
 const LensText *lens_csv_split(LensCsv *csv, LensText line, guint *n_fields) {
     csv->n_fields = 0;
-    if (memchr(line.data, '"', line.length))
+    if (memchr(line.data, '"', line.length)) {
         split_quoted(csv, line);
-    else
+        /* A spreadsheet that expected another separator keeps a whole row in one cell. */
+        if (csv->n_fields == 1) {
+            csv->n_fields = 0;
+            split_in_place(csv, csv->fields[0]);
+        }
+    } else {
         split_in_place(csv, line);
+    }
     *n_fields = csv->n_fields;
     while (*n_fields > 0 && csv->fields[*n_fields - 1].length == 0)
         --*n_fields;
@@ -131,7 +137,7 @@ LensCsv *lens_csv_new(LensText sample) {
     /* Commas come last: they are also decimal marks, so any other that splits as much wins. */
     char separator = ',';
     gsize best = count_split_lines(sample, ',') / 2;
-    for (const char *candidate = "\t;|"; *candidate; candidate++) {
+    for (const char *candidate = OTHER_SEPARATORS; *candidate; candidate++) {
         gsize n_split = count_split_lines(sample, *candidate);
         if (n_split > best) {
             best = n_split;
@@ -208,18 +214,31 @@ gboolean lens_csv_field_is(LensText field, const char *word) {
     return field.length == strlen(word) && g_ascii_strncasecmp(field.data, word, field.length) == 0;
 }
 
-gboolean lens_csv_head_has(LensText head, const char *word,
-                           gboolean (*test)(LensCsv *csv, LensText line)) {
+gboolean lens_csv_field_has_digit(LensText field) {
+    for (gsize i = 0; i < field.length; i++) {
+        if (g_ascii_isdigit(field.data[i]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean lens_csv_skip_title(LensText *head, const char *word,
+                             gboolean (*test)(LensCsv *csv, LensText line)) {
     g_autoptr(LensCsv) csv = NULL;
-    LensText rest = head;
-    LensText line;
-    for (guint i = 0; i < MAX_TITLE_LINES && lens_text_next_line(&rest, &line); i++) {
+    LensText rest = *head, line;
+    for (guint i = 0; i < LENS_MAX_TITLE_LINES && lens_text_next_line(&rest, &line); i++) {
         g_autofree char *copy = g_strndup(line.data, line.length);
         if (!strcasestr(copy, word))
             continue;
-        csv = csv ? csv : lens_csv_new(head);
-        if (test(csv, line))
-            return TRUE;
+        csv = csv ? csv : csv_new(',', '.');
+        for (const char *separator = "," OTHER_SEPARATORS; *separator; separator++) {
+            csv->separator = *separator;
+            csv_set_delim(&csv->parser, *separator);
+            if (test(csv, line)) {
+                *head = (LensText){line.data, head->data + head->length - line.data};
+                return TRUE;
+            }
+        }
     }
     return FALSE;
 }

@@ -5,8 +5,8 @@
 
 typedef struct LensCsv LensCsv;
 
-/* The separator (comma, semicolon, tab or bar) is the one that splits most lines of `sample`, such
- * as an input's head, into equally many fields. */
+/* The separator (comma, semicolon, tab or bar) is the one that splits most of the first lines of
+ * `sample`, such as an input's head without its title. */
 LensCsv *lens_csv_new(LensText sample);
 LensCsv *lens_csv_copy(const LensCsv *csv); /* each thread needs its own */
 void lens_csv_free(LensCsv *csv);
@@ -52,9 +52,12 @@ static inline const char *lens_csv_scan_plain_real(LensCsvStyle style, const cha
 /* Whether a field is this word, in any letter case. */
 gboolean lens_csv_field_is(LensText field, const char *word);
 
-/* Whether one of the first lines of `head` passes `test`. Only those that hold `word`, in any
- * letter case, are split: every file goes past every format, and most are not CSV. */
-gboolean lens_csv_head_has(LensText head, const char *word,
-                           gboolean (*test)(LensCsv *csv, LensText line));
+gboolean lens_csv_field_has_digit(LensText field);
+
+/* Takes off `head` what precedes the first line that passes `test` with any separator; FALSE if no
+ * early line does. Only lines that hold `word`, in any letter case, are split: every file goes past
+ * every format, and most are not CSV. */
+gboolean lens_csv_skip_title(LensText *head, const char *word,
+                             gboolean (*test)(LensCsv *csv, LensText line));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensCsv, lens_csv_free)

@@ -3,9 +3,7 @@
 #include <locale.h>
 #include <time.h>
 
-#include "base/number.h"
-
-#define DAY_TEXT_SIZE 48
+#define TEXT_SIZE 64
 
 /* One way to read a day. */
 typedef struct {
@@ -14,7 +12,7 @@ typedef struct {
 } Reading;
 
 typedef struct {
-    char text[DAY_TEXT_SIZE];
+    char text[TEXT_SIZE];
     gsize length;
     Reading plain, day_first, month_first;
 } Day;
@@ -22,6 +20,8 @@ typedef struct {
 static Reading read_day(const char *text, const char *const *formats) {
     /* glibc hands out its one built-in C locale, so this allocates nothing. */
     locale_t english = newlocale(LC_ALL_MASK, "C", NULL);
+    const char *after_weekday = strptime_l(text, "%a", &(struct tm){0}, english);
+    text = after_weekday ? after_weekday + strspn(after_weekday, "., ") : text;
     Reading reading = {0};
     for (; *formats && !reading.valid; formats++) {
         struct tm day = {0};
@@ -37,10 +37,10 @@ static Reading read_day(const char *text, const char *const *formats) {
 
 /* A log names the same day line after line, so each thread remembers its last. */
 static const Day *find_day(LensText text) {
-    static const char *const plain[] = {"%Y-%m-%d",     "%Y/%m/%d",      "%Y.%m.%d", "%Y%m%d",
-                                        "%d.%m.%Y",     "%d.%m.%y",      "%d %b %Y", "%d-%b-%Y",
-                                        "%d-%b-%y",     "%d/%b/%Y",      "%b %d %Y", "%b %d, %Y",
-                                        "%a, %d %b %Y", "%a, %b %d, %Y", NULL};
+    static const char *const plain[] = {
+        "%Y-%m-%d", "%Y/%m/%d",  "%Y.%m.%d",  "%Y. %m. %d.", "%Y%m%d",   "%Y年%m月%d日", "%Y-%b-%d",
+        "%d.%m.%Y", "%d.%m.%y",  "%d %b %Y",  "%d %b %y",    "%d-%b-%Y", "%d-%b-%y",     "%d/%b/%Y",
+        "%b %d %Y", "%b %d, %Y", "%b %d, %y", "%b-%d-%Y",    NULL};
     static const char *const day_first[] = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y", NULL};
     static const char *const month_first[] = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y", NULL};
     static _Thread_local Day day;
@@ -55,15 +55,22 @@ static const Day *find_day(LensText text) {
     return &day;
 }
 
-static gboolean choose_reading(const Day *day, LensDateOrder order, LensDate *date) {
-    const Reading *reading = &day->plain;
-    if (!reading->valid) {
-        if (day->day_first.valid != day->month_first.valid)
-            date->order =
-                day->day_first.valid ? LENS_DATE_ORDER_DAY_FIRST : LENS_DATE_ORDER_MONTH_FIRST;
-        order = order ? order : date->order;
-        date->ambiguous = !order && day->day_first.start_us != day->month_first.start_us;
-        reading = order == LENS_DATE_ORDER_MONTH_FIRST ? &day->month_first : &day->day_first;
+static gboolean take_day(LensText text, LensDate *date) {
+    if (text.length == 0 || text.length >= TEXT_SIZE)
+        return FALSE;
+    const Day *day = find_day(text);
+    const Reading *reading = &day->day_first;
+    if (day->plain.valid) {
+        reading = &day->plain;
+        date->order = LENS_DATE_ORDER_PLAIN;
+    } else if (!day->day_first.valid) {
+        reading = &day->month_first;
+        date->order = LENS_DATE_ORDER_MONTH_FIRST;
+    } else if (!day->month_first.valid) {
+        date->order = LENS_DATE_ORDER_DAY_FIRST;
+    } else {
+        gboolean differ = day->day_first.start_us != day->month_first.start_us;
+        date->order = differ ? LENS_DATE_ORDER_AMBIGUOUS : LENS_DATE_ORDER_EITHER;
     }
     date->local_us = reading->start_us;
     return reading->valid;
@@ -82,47 +89,87 @@ static inline int take_number(const char **p, const char *end) {
 }
 
 static inline gboolean parts_day_from_time(char c) {
-    return c == ' ' || c == 'T' || c == ',' || c == '_';
+    return c == ' ' || c == 'T' || c == 't' || c == ',' || c == '_' || c == ':';
 }
 
-/* Reads what follows the time: AM or PM, then a zone. */
-static gboolean read_suffix(LensText text, int *hour, LensDate *date) {
-    char copy[DAY_TEXT_SIZE];
-    if (text.length >= sizeof copy)
-        return FALSE;
-    memcpy(copy, text.data, text.length);
-    copy[text.length] = '\0';
-    const char *p = copy;
-    if (g_ascii_strncasecmp(p, "am", 2) == 0 || g_ascii_strncasecmp(p, "pm", 2) == 0) {
+/* Takes "AM" or "p.m." off the string at *p. */
+static gboolean take_half_of_day(const char **p, int *hour) {
+    static const char *const words[] = {"am", "pm", "a.m.", "p.m."};
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++) {
+        gsize length = strlen(words[i]);
+        if (g_ascii_strncasecmp(*p, words[i], length) != 0 || g_ascii_isalpha((*p)[length]))
+            continue;
         if (*hour > 12)
             return FALSE;
-        *hour = *hour % 12 + (g_ascii_tolower(*p) == 'p' ? 12 : 0);
-        p += 2 + strspn(p + 2, " ");
+        *hour = *hour % 12 + (words[i][0] == 'p' ? 12 : 0);
+        *p += length;
+        break;
     }
-    if (!*p)
-        return TRUE;
-    struct tm zone = {0};
-    const char *end =
-        strptime(g_str_equal(p, "UTC") || g_str_equal(p, "GMT") ? "Z" : p, "%z", &zone);
-    date->has_offset = TRUE;
-    date->offset_s = zone.tm_gmtoff;
-    return end && !*end;
+    return TRUE;
 }
 
-gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date) {
+/* Takes "Z", "+02:00", "UTC+2", "+0900 JST" or "CEST" off the string at *p. A name other than UTC's
+ * gives no offset, since one name may stand for several. */
+static void take_zone(const char **p, LensZone *zone) {
+    const char *at = *p + strspn(*p, " "), *end = at + strlen(at);
+    if (g_str_has_prefix(at, "UTC") || g_str_has_prefix(at, "GMT") || g_ascii_toupper(*at) == 'Z') {
+        zone->known = TRUE;
+        at += g_ascii_toupper(*at) == 'Z' ? 1 : strlen("UTC");
+    }
+    if ((*at == '+' || *at == '-') && is_digit(at[1])) {
+        int sign = *at++ == '-' ? -1 : 1;
+        int hours = take_number(&at, end);
+        at += *at == ':';
+        int minutes = take_number(&at, end);
+        *zone = (LensZone){TRUE, sign * (hours * 60 + MAX(minutes, 0)) * 60};
+    }
+    at += strspn(at, " ");
+    gsize n_letters = strspn(at, G_CSET_A_2_Z);
+    *p = at + (n_letters >= 3 && n_letters <= 5 && !g_ascii_isalpha(at[n_letters]) ? n_letters : 0);
+}
+
+/* Reads what follows the time: AM or PM, a zone, and whatever part of the day did not precede it,
+ * such as the year in "Mon May 25 14:03:10 UTC 2020". */
+static gboolean read_rest(LensText day, LensText rest, int *hour, LensDate *date) {
+    char copy[TEXT_SIZE], whole_day[2 * TEXT_SIZE];
+    if (rest.length >= sizeof copy || day.length >= TEXT_SIZE)
+        return FALSE;
+    memcpy(copy, rest.data, rest.length);
+    copy[rest.length] = '\0';
+    /* Newer locales put a narrow space before AM. */
+    const char *p = copy + strspn(copy, " \u00a0\u202f");
+    if (!take_half_of_day(&p, hour))
+        return FALSE;
+    take_zone(&p, &date->zone);
+    p += strspn(p, " ,");
+    if (!*p)
+        return take_day(day, date);
+    g_snprintf(whole_day, sizeof whole_day, "%.*s %s", (int)day.length, day.data, p);
+    return take_day(lens_text_strip(lens_text(whole_day)), date);
+}
+
+/* The first one or two digits that a colon follows, or NULL. */
+static const char *find_time(LensText text) {
+    const char *end = text.data + text.length;
+    for (const char *colon = text.data; (colon = memchr(colon, ':', end - colon)); colon++) {
+        const char *start = colon;
+        while (start > text.data && is_digit(start[-1]))
+            start--;
+        if (colon - start <= 2)
+            return start;
+    }
+    return NULL;
+}
+
+gboolean lens_date_parse(LensText text, LensDate *date) {
     *date = (LensDate){0};
     const char *end = text.data + text.length;
-    const char *p = text.length ? memchr(text.data, ':', text.length) : NULL;
+    const char *p = text.length ? find_time(text) : NULL;
     if (!p)
         return FALSE;
-    while (p > text.data && is_digit(p[-1]))
-        p--;
     LensText day = {text.data, p - text.data};
     while (day.length > 0 && parts_day_from_time(day.data[day.length - 1]))
         day.length--;
-    if (day.length == 0 || day.length >= DAY_TEXT_SIZE ||
-        !choose_reading(find_day(day), order, date))
-        return FALSE;
 
     int parts[3] = {take_number(&p, end), -1, 0};
     for (int i = 1; i < 3 && p < end && *p == ':'; i++) {
@@ -136,7 +183,7 @@ gboolean lens_date_parse(LensText text, LensDateOrder order, LensDate *date) {
         for (gsize i = 0; p < end && is_digit(*p); p++, i++)
             micros += i < G_N_ELEMENTS(weights) ? (gint64)(*p - '0') * weights[i] : 0;
     }
-    if (p < end && !read_suffix(lens_text_strip((LensText){p, end - p}), &parts[0], date))
+    if (p < end ? !read_rest(day, (LensText){p, end - p}, &parts[0], date) : !take_day(day, date))
         return FALSE;
     date->local_us +=
         ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC + micros;

@@ -57,6 +57,7 @@ sources = files(
   'tasks-rec/reader.c',
   'usage/clock.c',
   'usage/faststat.c',
+  'usage/header.c',
   'usage/kvsp.c',
   'usage/stamps.c',
 )

@@ -7,8 +7,6 @@
 #include "io/lines.h"
 
 #define MAX_FIELDS 9
-#define MAX_DEVICES 256 /* in one combination */
-#define PREAMBLE_LINES 50
 
 typedef struct {
     LensLines lines;
@@ -100,7 +98,7 @@ static gboolean take_count(Reader *reader, const char *what, guint *count) {
         return expected(reader, _(what));
     if (value > LENS_MAX_DECLARED_COUNT)
         return lens_input_refuse(reader->lines.input, reader->lines.number, &reader->error,
-                                 "LENS_MAX_DECLARED_COUNT", LENS_MAX_DECLARED_COUNT);
+                                 _("a count that a file declares"), LENS_MAX_DECLARED_COUNT);
     *count = (guint)value;
     return TRUE;
 }
@@ -247,7 +245,7 @@ static gboolean read_combinations(Reader *reader) {
     for (guint c = 0; c < n_combinations; c++) {
         if (!read_count(reader, devices, &n_devices))
             return FALSE;
-        if (n_devices == 0 || n_devices > MAX_DEVICES)
+        if (n_devices == 0 || n_devices > LENS_MAX_COMBINED_DEVICES)
             return expected(reader, _(devices));
         for (guint d = 0; d < n_devices; d++) {
             if (!read_count(reader, N_("a device type"), &type) ||
@@ -378,7 +376,7 @@ static gboolean is_bare_model(LensText head) {
 
 static LensMatch recognise(LensText head) {
     LensText rest = head, line;
-    for (guint n = 0; n < PREAMBLE_LINES && lens_text_next_line(&rest, &line); n++)
+    for (guint n = 0; n < LENS_MAX_TITLE_LINES && lens_text_next_line(&rest, &line); n++)
         if (names_format(line))
             return LENS_MATCH_SURE;
     return is_bare_model(head) ? LENS_MATCH_LIKELY : LENS_MATCH_NO;

@@ -5,13 +5,13 @@
 
 typedef struct {
     gint64 local_us; /* the wall clock as written */
-    gint64 cycle;    /* the log's own number */
+    LensZone zone;
+    gint64 cycle; /* the log's own number */
     gboolean is_end;
 } LensCycleMark;
 
 struct LensCycles {
     GArray *marks; /* LensCycleMark, in the log's order; at least one is a start */
-    LensZone zone;
 };
 
 LensCycles *lens_cycles_new(void);

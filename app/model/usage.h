@@ -15,17 +15,17 @@ typedef struct {
     gint64 shift_us;
 } LensClockChange;
 
-/* Where a log's stamps are, if they say. */
+/* Where a stamp's clock is, if it says. */
 typedef struct {
     gboolean known;
-    gint32 offset_s; /* of its first stamp */
+    gint32 offset_s; /* east of UTC */
 } LensZone;
 
 struct LensUsage {
     gsize n_samples;
     gint64 first_local_us; /* the wall clock at the first sample */
     gint64 *elapsed_us;    /* real time since then, in order */
-    LensZone zone;
+    LensZone zone;         /* of `first_local_us` */
     GArray *clock_changes; /* LensClockChange, in order */
     GArray *columns;       /* LensUsageColumn, without the time */
 };

@@ -111,18 +111,17 @@ gboolean lens_gc_track_is_reset(const LensGcTrack *track, const LensGcStamp *sta
 }
 
 static gint64 to_utc(const LensDate *date) {
-    return date->local_us - (date->has_offset ? date->offset_s * (gint64)G_USEC_PER_SEC : 0);
+    return date->local_us - date->zone.offset_s * G_TIME_SPAN_SECOND;
 }
 
 static void note_date(LensGcProcess *process, const LensGcStamp *stamp, LensText prefix,
                       gint64 time_us) {
     LensDate date;
     LensText word;
-    if (stamp->date.length > 0 && lens_date_parse(stamp->date, LENS_DATE_ORDER_UNKNOWN, &date)) {
+    if (stamp->date.length > 0 && lens_date_parse(stamp->date, &date)) {
         process->wall_us = date.local_us - time_us;
         process->utc_us = to_utc(&date) - time_us;
-    } else if (lens_text_next_word(&prefix, &word) &&
-               lens_date_parse(word, LENS_DATE_ORDER_UNKNOWN, &date)) {
+    } else if (lens_text_next_word(&prefix, &word) && lens_date_parse(word, &date)) {
         process->wall_us = date.local_us - time_us;
     }
 }
@@ -161,7 +160,7 @@ void lens_gc_track_count(LensGcTrack *track, gint64 count, gint64 first) {
 
 gboolean lens_gc_stamp_from_date(LensGcStamp *stamp) {
     LensDate date;
-    if (stamp->date.length == 0 || !lens_date_parse(stamp->date, LENS_DATE_ORDER_UNKNOWN, &date))
+    if (stamp->date.length == 0 || !lens_date_parse(stamp->date, &date))
         return FALSE;
     stamp->clock = LENS_GC_CLOCK_FIRST_LINE;
     stamp->us = to_utc(&date);

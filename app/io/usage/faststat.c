@@ -3,9 +3,9 @@
 #include "base/bulk.h"
 #include "base/number.h"
 #include "base/parallel.h"
-#include "io/csv.h"
 #include "io/format.h"
 #include "io/usage/clock.h"
+#include "io/usage/header.h"
 #include "io/usage/stamps.h"
 
 #define BLOCK_BYTES (256 << 10)
@@ -13,6 +13,7 @@
 #define MAX_DECIMALS 9
 #define MIN_WITNESSES 10
 #define BLOCKS_PER_THREAD 8
+#define PERCENT_SLACK 1
 
 /* A block of lines, parsed by one thread into the rows set aside for it. */
 typedef struct {
@@ -39,9 +40,8 @@ typedef struct {
     LensInput *input;
     LensLines *lines;
     LensUsage *usage;
-    GPtrArray *header; /* every field's name */
-    guint time_field;
-    guint *field_of_column;
+    LensZone *zones; /* for each sample */
+    LensUsageHeader header;
     gsize capacity;
     LensStamps stamps;
     Part *parts; /* of both batches */
@@ -50,73 +50,8 @@ typedef struct {
     const LensBlock *latest; /* the last to be read, or NULL */
 } Reader;
 
-static gboolean names_a_measure(LensText field) {
-    const char *const families[] = {"cpu.", "mem.", "nvml."};
-    for (gsize i = 0; i < G_N_ELEMENTS(families); i++) {
-        gsize length = strlen(families[i]);
-        if (field.length > length && g_ascii_strncasecmp(field.data, families[i], length) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* The position of the time column, or LENS_NONE if the row is not a header. */
-static guint find_time_field(const LensText *fields, guint n_fields) {
-    guint time_field = LENS_NONE;
-    gboolean has_measure = FALSE;
-    for (guint i = n_fields; i-- > 0;) {
-        time_field = lens_csv_field_is(fields[i], "time") ? i : time_field;
-        has_measure = has_measure || names_a_measure(fields[i]);
-    }
-    return has_measure ? time_field : LENS_NONE;
-}
-
-static gboolean is_header(LensCsv *csv, LensText line) {
-    guint n_fields = 0;
-    const LensText *fields = lens_csv_split(csv, line, &n_fields);
-    return find_time_field(fields, n_fields) != LENS_NONE;
-}
-
 static LensMatch recognise(LensText head) {
-    return lens_csv_head_has(head, "time", is_header) ? LENS_MATCH_SURE : LENS_MATCH_NO;
-}
-
-static gboolean read_header(Reader *reader, LensLines *lines, LensCsv *csv, GError **error) {
-    LensText line;
-    const LensText *fields = NULL;
-    guint n_fields = 0;
-    reader->time_field = LENS_NONE;
-    while (reader->time_field == LENS_NONE && lens_lines_next(lines, &line)) {
-        fields = lens_csv_split(csv, line, &n_fields);
-        reader->time_field = find_time_field(fields, n_fields);
-    }
-    if (reader->time_field == LENS_NONE)
-        return lens_lines_finish(lines, error) &&
-               lens_input_fail(reader->input, 1, error,
-                               _("expected a header with a “time” column"));
-    if (n_fields > LENS_MAX_COLUMNS)
-        return lens_input_refuse(reader->input, lines->number, error, _("columns"),
-                                 LENS_MAX_COLUMNS);
-    reader->field_of_column = g_new(guint, n_fields);
-    for (guint i = 0; i < n_fields; i++) {
-        char *name = g_ascii_strdown(fields[i].data, fields[i].length);
-        g_ptr_array_add(reader->header, name);
-        if (!names_a_measure(fields[i]))
-            continue;
-        if (lens_usage_find_column(reader->usage, name))
-            return lens_input_fail(reader->input, lines->number, error,
-                                   _("two columns are named “%s”"), name);
-        reader->field_of_column[reader->usage->columns->len] = i;
-        g_array_append_vals(reader->usage->columns, &(LensUsageColumn){g_strdup(name)}, 1);
-    }
-    return TRUE;
-}
-
-static gboolean repeats_header(const Reader *reader, const LensText *fields, guint n_fields) {
-    gboolean same = n_fields == reader->header->len;
-    for (guint i = 0; same && i < n_fields; i++)
-        same = lens_csv_field_is(fields[i], g_ptr_array_index(reader->header, i));
-    return same;
+    return lens_usage_header_find(&head) ? LENS_MATCH_SURE : LENS_MATCH_NO;
 }
 
 static gboolean means_no_value(LensText field) {
@@ -140,31 +75,37 @@ static gsize get_next_row(const Reader *reader, const Part *part) {
     return reader->usage->n_samples + part->first_row + part->n_rows;
 }
 
-static void read_values(const Reader *reader, Part *part, const LensText *fields, guint n_fields,
-                        gint64 line, gint64 stamp_us) {
+/* Adds the row whose values are in place. */
+static void add_row(const Reader *reader, Part *part, const LensDate *date) {
     gsize row = get_next_row(reader, part);
+    reader->usage->elapsed_us[row] = date->local_us;
+    reader->zones[row] = date->zone;
     part->n_rows++;
-    reader->usage->elapsed_us[row] = stamp_us;
+}
+
+static gboolean read_values(const Reader *reader, Part *part, const LensText *fields,
+                            guint n_fields, gint64 line) {
+    gsize row = get_next_row(reader, part);
     for (guint c = 0; c < reader->usage->columns->len; c++) {
         const LensUsageColumn *column = &g_array_index(reader->usage->columns, LensUsageColumn, c);
-        guint at = reader->field_of_column[c];
-        LensText field = at < n_fields ? fields[at] : lens_text("");
+        LensColumnPlace place = reader->header.places[c];
+        LensText field = place.field < n_fields ? fields[place.field] : lens_text("");
         double value = NAN;
-        if (lens_csv_parse_real(part->csv, field, &value)) {
+        if (field.length > 0 && lens_csv_parse_real(part->csv, field, &value)) {
             gboolean may_be_grouped =
                 value >= 1000 && value == trunc(value) && count_decimals(field) == 3;
             if (!may_be_grouped)
                 part->digits[c] = MAX(part->digits[c], count_decimals(field));
-        } else if (means_no_value(field)) {
+        } else if (place.is_foreign || means_no_value(field)) {
             value = NAN;
         } else {
-            lens_input_fail(reader->input, line, &part->error,
-                            _("expected a number for %s, not “%.*s”"), column->name,
-                            (int)MIN(field.length, 40), field.data);
-            return;
+            return lens_input_fail(reader->input, line, &part->error,
+                                   _("expected a number for %s, not “%.*s”"), column->name,
+                                   (int)MIN(field.length, 40), field.data);
         }
         column->values[row] = isfinite(value) ? value : NAN;
     }
+    return TRUE;
 }
 
 /* The decimals that all of a block's lines end in; 0 if they differ, or are too few to tell. */
@@ -182,32 +123,33 @@ static int find_usual_decimals(const LensBlock *block) {
 
 static void read_row(const Reader *reader, Part *part, LensText text, gint64 line,
                      gboolean may_be_cut) {
-    guint n_fields = 0;
+    const LensUsageHeader *header = &reader->header;
+    guint n_fields = 0, n_expected = header->fields->len;
     const LensText *fields = lens_csv_split(part->csv, text, &n_fields);
-    LensText stamp = reader->time_field < n_fields ? fields[reader->time_field] : lens_text("");
-    gint64 stamp_us = 0;
+    LensText stamp = header->time_field < n_fields ? fields[header->time_field] : lens_text("");
+    LensDate date;
     if (n_fields == 0)
         return;
-    if (may_be_cut &&
-        (n_fields < reader->header->len || count_decimals(text) < part->usual_decimals))
+    if (may_be_cut && (n_fields < n_expected || count_decimals(text) < part->usual_decimals)) {
         lens_input_warn(reader->input, line, _("the last line is cut short, and is left out"));
-    else if (n_fields > reader->header->len)
-        lens_input_fail(reader->input, line, &part->error,
-                        _("expected %u fields, as in the header, not %u"), reader->header->len,
-                        n_fields);
-    else if (lens_stamps_read(&part->stamps, stamp, line, &stamp_us))
-        read_values(reader, part, fields, n_fields, line, stamp_us);
-    else if (repeats_header(reader, fields, n_fields))
-        return;
-    else if (find_time_field(fields, n_fields) != LENS_NONE)
-        lens_input_fail(reader->input, line, &part->error,
-                        _("this header has other columns than the first"));
-    else if (n_fields == 1 || stamp.length == 0 || !g_ascii_isdigit(stamp.data[stamp.length - 1]))
-        lens_input_warn(reader->input, line, _("a line that is not a sample is left out"));
-    else
+    } else if (lens_stamps_read(&part->stamps, stamp, line, &date)) {
+        if (n_fields > n_expected)
+            lens_input_fail(reader->input, line, &part->error,
+                            _("expected %u fields, as in the header, not %u"), n_expected,
+                            n_fields);
+        else if (read_values(reader, part, fields, n_fields, line))
+            add_row(reader, part, &date);
+    } else if (lens_usage_is_header(fields, n_fields)) {
+        if (!lens_usage_header_is_repeated(header, fields, n_fields))
+            lens_input_fail(reader->input, line, &part->error,
+                            _("this header has other columns than the first"));
+    } else if (2 * n_fields > n_expected && lens_csv_field_has_digit(stamp)) {
         lens_input_fail(reader->input, line, &part->error,
                         _("expected a time such as 2020-05-25 14:03:10.100, not “%.*s”"),
                         (int)MIN(stamp.length, 40), stamp.data);
+    } else {
+        lens_input_warn(reader->input, line, _("a line that is not a sample is left out"));
+    }
 }
 
 /* Nearly every row is a time and then plain numbers. FALSE leaves any other to read_row. */
@@ -230,16 +172,17 @@ static gboolean read_plain_row(const Reader *reader, Part *part, LensCsvStyle st
         if (decimals > part->digits[c])
             return FALSE;
     }
-    if (p != end || !lens_stamps_read(&part->stamps, stamp, line, &reader->usage->elapsed_us[row]))
+    LensDate date;
+    if (p != end || !lens_stamps_read(&part->stamps, stamp, line, &date))
         return FALSE;
-    part->n_rows++;
+    add_row(reader, part, &date);
     return TRUE;
 }
 
 static void parse_part(const Reader *reader, Part *part) {
     LensCsvStyle style = lens_csv_get_style(part->csv);
-    gboolean is_plain =
-        reader->time_field == 0 && reader->header->len == reader->usage->columns->len + 1;
+    gboolean is_plain = reader->header.time_field == 0 &&
+                        reader->header.fields->len == reader->usage->columns->len + 1;
     const char *limit = part->block.data + part->block.length;
     gint64 line = part->first_line;
     for (const char *p = part->block.data; p < limit && !part->error; line++) {
@@ -297,6 +240,7 @@ static void reserve_rows(Reader *reader, gsize n_rows) {
         return;
     reader->capacity = 4 * n_rows;
     usage->elapsed_us = lens_bulk_realloc(usage->elapsed_us, reader->capacity, sizeof(gint64));
+    reader->zones = lens_bulk_realloc(reader->zones, reader->capacity, sizeof(LensZone));
     for (guint c = 0; c < usage->columns->len; c++) {
         double **values = &g_array_index(usage->columns, LensUsageColumn, c).values;
         *values = lens_bulk_realloc(*values, reader->capacity, sizeof(double));
@@ -309,6 +253,7 @@ static void keep_part(Reader *reader, const Part *part, gsize batch_row) {
     gsize from = batch_row + part->first_row;
     gsize to = usage->n_samples;
     memmove(usage->elapsed_us + to, usage->elapsed_us + from, part->n_rows * sizeof(gint64));
+    memmove(reader->zones + to, reader->zones + from, part->n_rows * sizeof(LensZone));
     for (guint c = 0; c < usage->columns->len; c++) {
         LensUsageColumn *column = &g_array_index(usage->columns, LensUsageColumn, c);
         memmove(column->values + to, column->values + from, part->n_rows * sizeof(double));
@@ -325,6 +270,9 @@ static gboolean read_samples(Reader *reader, GError **error) {
         reader->reading = reader->parsing;
         reader->parsing = batch;
         gsize batch_row = reader->usage->n_samples;
+        if ((batch_row + batch.n_rows) * reader->usage->columns->len > LENS_MAX_CELLS)
+            return lens_input_refuse(reader->input, batch.parts[0].first_line, error, _("cells"),
+                                     LENS_MAX_CELLS);
         reserve_rows(reader, batch_row + batch.n_rows + 1);
         lens_parallel_for(&reader->loop, 1 + batch.n_parts);
         for (guint i = 0; i < batch.n_parts; i++) {
@@ -338,6 +286,29 @@ static gboolean read_samples(Reader *reader, GError **error) {
     return lens_lines_finish(reader->lines, error);
 }
 
+/* Drops the foreign columns that hold no number, and warns of a share that cannot be one. */
+static void review_columns(const Reader *reader) {
+    LensUsage *usage = reader->usage;
+    for (guint c = usage->columns->len; c-- > 0;) {
+        const LensUsageColumn *column = &g_array_index(usage->columns, LensUsageColumn, c);
+        const double *value = column->values, *end = value + usage->n_samples;
+        if (reader->header.places[c].is_foreign) {
+            while (value < end && isnan(*value))
+                value++;
+            if (value == end)
+                g_array_remove_index(usage->columns, c);
+        } else if (g_str_equal(column->name, "cpu.idle") ||
+                   g_str_equal(column->name, "nvml.usage")) {
+            while (value < end && !(fabs(*value - 50) > 50 + PERCENT_SLACK))
+                value++;
+            if (value < end)
+                lens_problems_add_each(lens_input_get_source(reader->input)->problems,
+                                       _("%s is a percentage, but one of its values is %g"),
+                                       column->name, *value);
+        }
+    }
+}
+
 static void reader_clear(Reader *reader) {
     for (guint i = 0; i < 2 * reader->batch_size; i++) {
         g_free(reader->parts[i].block.data);
@@ -346,19 +317,20 @@ static void reader_clear(Reader *reader) {
         g_clear_error(&reader->parts[i].error);
     }
     g_free(reader->parts);
-    g_free(reader->field_of_column);
-    g_ptr_array_unref(reader->header);
+    g_free(reader->zones);
+    lens_usage_header_clear(&reader->header);
     g_clear_pointer(&reader->usage, lens_usage_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
 
 static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error) {
-    g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
+    LensText head = lens_input_get_head(input);
+    lens_usage_header_find(&head);
+    g_autoptr(LensCsv) csv = lens_csv_new(head);
     g_auto(LensLines) lines = {.input = input};
-    g_auto(Reader) reader = {
-        {take_turn}, input, &lines, lens_usage_new(), g_ptr_array_new_with_free_func(g_free)};
+    g_auto(Reader) reader = {{take_turn}, input, &lines, lens_usage_new()};
     LensUsage *usage = reader.usage;
-    if (!read_header(&reader, &lines, csv, error))
+    if (!lens_usage_header_read(&reader.header, &lines, csv, usage, error))
         return FALSE;
     reader.batch_size = BLOCKS_PER_THREAD * lens_thread_count();
     reader.parts = g_new0(Part, 2 * (gsize)reader.batch_size);
@@ -375,8 +347,8 @@ static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error)
         return lens_input_fail(input, lines.number, error, _("expected samples under the header"));
     for (gsize i = 0; month_first && i < usage->n_samples; i++)
         usage->elapsed_us[i] = lens_stamp_to_month_first(usage->elapsed_us[i]);
-    usage->zone = reader.stamps.zone;
-    lens_usage_settle_clock(usage, input);
+    lens_usage_settle_clock(usage, reader.zones, input);
+    review_columns(&reader);
 
     g_autofree char *start = lens_date_dup(usage->first_local_us);
     LensSource *source = lens_input_get_source(input);

@@ -12,6 +12,7 @@ typedef enum {
     ROW_EMPTY,
     ROW_FOREIGN,
     ROW_BROKEN,
+    ROW_BAD_TIME, /* a mark in all else */
     ROW_MARK
 } RowKind;
 
@@ -19,7 +20,7 @@ typedef enum {
  * the first after the word is the cycle's. A row with no number leaves `cycle` at -1. */
 static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *stamps,
                          LensCycleMark *mark) {
-    guint n_fields = 0;
+    guint n_fields = 0, n_with_digits = 0;
     const LensText *fields = lens_csv_split(csv, text, &n_fields);
     gboolean has_word = FALSE;
     gboolean has_time = FALSE;
@@ -27,11 +28,15 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
     *mark = (LensCycleMark){.cycle = -1};
     for (guint i = 0; i < n_fields; i++) {
         gint64 number = 0;
+        LensDate date;
+        n_with_digits += lens_csv_field_has_digit(fields[i]);
         if (lens_csv_field_is(fields[i], "start") || lens_csv_field_is(fields[i], "end")) {
             has_word = TRUE;
             mark->is_end = fields[i].length == strlen("end");
-        } else if (!has_time && lens_stamps_read(stamps, fields[i], line, &mark->local_us)) {
+        } else if (!has_time && lens_stamps_read(stamps, fields[i], line, &date)) {
             has_time = TRUE;
+            mark->local_us = date.local_us;
+            mark->zone = date.zone;
         } else if (!number_follows_word && lens_csv_parse_fixed(csv, fields[i], 0, &number)) {
             number_follows_word = has_word;
             mark->cycle = number;
@@ -39,24 +44,28 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
     }
     if (has_word && has_time)
         return ROW_MARK;
-    if (has_word || (has_time && n_fields > 1))
+    if (has_word && n_with_digits >= 2)
+        return ROW_BAD_TIME;
+    if ((has_word && n_with_digits > 0) || (has_time && n_fields > 1))
         return ROW_BROKEN;
     return n_fields > 0 ? ROW_FOREIGN : ROW_EMPTY;
 }
 
-static gboolean is_mark(LensCsv *csv, LensText line) {
-    return parse_row(csv, line, 0, &(LensStamps){0}, &(LensCycleMark){0}) == ROW_MARK;
+static gboolean looks_like_mark(LensCsv *csv, LensText line) {
+    RowKind kind = parse_row(csv, line, 0, &(LensStamps){0}, &(LensCycleMark){0});
+    return kind == ROW_MARK || kind == ROW_BAD_TIME;
 }
 
 /* Another program's log may hold a line that looks like a mark, but few. */
 static LensMatch recognise(LensText head) {
-    if (!lens_csv_head_has(head, "start", is_mark))
+    if (!lens_csv_skip_title(&head, "start", looks_like_mark))
         return LENS_MATCH_NO;
     g_autoptr(LensCsv) csv = lens_csv_new(head);
     guint n_lines = 0, n_marks = 0;
     for (LensText line; n_lines < SAMPLE_LINES && lens_text_next_line(&head, &line); n_lines++)
-        n_marks += is_mark(csv, line);
-    return 4 * n_marks >= n_lines ? LENS_MATCH_LIKELY : LENS_MATCH_MAYBE;
+        n_marks += looks_like_mark(csv, line);
+    return n_marks == n_lines || (n_marks > 1 && 4 * n_marks >= n_lines) ? LENS_MATCH_LIKELY
+                                                                         : LENS_MATCH_MAYBE;
 }
 
 /* Whether a last line with no line end has lost digits of its number, or all of it. */
@@ -66,7 +75,9 @@ static gboolean has_lost_number(const GArray *marks, const LensCycleMark *mark) 
 }
 
 static gboolean read_marks(LensInput *input, GArray *marks, LensStamps *stamps, GError **error) {
-    g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
+    LensText head = lens_input_get_head(input);
+    lens_csv_skip_title(&head, "start", looks_like_mark);
+    g_autoptr(LensCsv) csv = lens_csv_new(head);
     g_auto(LensLines) lines = {.input = input};
     LensText line;
     while (lens_lines_next(&lines, &line)) {
@@ -80,7 +91,7 @@ static gboolean read_marks(LensInput *input, GArray *marks, LensStamps *stamps, 
             g_array_append_val(marks, mark);
         else if (kind == ROW_FOREIGN)
             lens_input_warn(input, lines.number, _("a line that is not a cycle's is left out"));
-        else if (marks->len > 0 || g_ascii_isdigit(*line.data))
+        else if (marks->len > 0 || kind == ROW_BAD_TIME || g_ascii_isdigit(*line.data))
             return lens_input_fail(input, lines.number, error,
                                    _("expected a row such as “2020-05-25 14:03:13.270,start,1”"));
     }
@@ -94,7 +105,6 @@ static gboolean read_kvsp(LensInput *input, GPtrArray *runs, GError **error) {
     if (!read_marks(input, cycles->marks, &stamps, error) ||
         !lens_stamps_settle(&stamps, input, &month_first, error))
         return FALSE;
-    cycles->zone = stamps.zone;
     guint n_starts = 0;
     gint64 first_us = G_MAXINT64;
     gint64 last_us = G_MININT64;

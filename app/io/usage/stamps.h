@@ -1,21 +1,16 @@
-/* The time column of a usage log, whose dates may leave open whether the day or the month is first.
- */
+/* The time column of a usage log, whose dates may leave open whether day or month comes first. */
 #pragma once
 
 #include "io/date.h"
 #include "io/input.h"
-#include "model/usage.h"
 
 /* What the stamps read so far have shown. It starts zeroed. */
 typedef struct {
-    gint64 n_read;
-    LensZone zone;
-    gint64 ambiguous_line;                              /* the first, or 0 */
-    gint64 proof_line[LENS_DATE_ORDER_MONTH_FIRST + 1]; /* the first that proves each order, or 0 */
+    gint64 first_line[LENS_N_DATE_ORDERS]; /* of each order, or 0 */
 } LensStamps;
 
-/* Reads a date that could be either as day first. */
-gboolean lens_stamps_read(LensStamps *stamps, LensText text, gint64 line, gint64 *local_us);
+/* As lens_date_parse, and notes the date's order. */
+gboolean lens_stamps_read(LensStamps *stamps, LensText text, gint64 line, LensDate *date);
 
 /* Adds what a later part of the file showed. */
 void lens_stamps_merge(LensStamps *stamps, const LensStamps *later);
