@@ -120,6 +120,25 @@ static void test_many_lanes(void) {
     check_sample(2, 2000);
 }
 
+/* Odd keys, and a value that gets its long name halfway. */
+static void test_links(void) {
+    static const char *const keys[] = {"k%u", "\"k%u\"", "\"k %u\"", "k%u # note", "k%u  \r"};
+    const guint n_links = 6000;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < n_links; i++) {
+        g_autofree char *key = g_strdup_printf(keys[i % G_N_ELEMENTS(keys)], i);
+        if (i == n_links / 2)
+            g_ptr_array_add(lines, g_strdup("5 m L Message \"1 0 0\"\n"));
+        g_ptr_array_add(lines, g_strdup_printf("18 %u 0 L m c%u %s\n", i, i % 2, key));
+        g_ptr_array_add(lines, g_strdup_printf("19 %u.5 0 L m c2 %s\n", i, key));
+    }
+    g_autofree char *plain = dump_sample(&(Sample){lines}, 3, " ", 1);
+    g_autofree char *fast = dump_sample(&(Sample){lines}, 3, "", 2);
+    g_assert_true(g_str_equal(fast, plain));
+    g_auto(GStrv) parts = g_strsplit(fast, ", Message, ", -1);
+    g_assert_cmpuint(g_strv_length(parts) - 1, ==, n_links / 2);
+}
+
 static void test_line_feeds(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 20000; round++) {
@@ -158,6 +177,7 @@ int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/paje-random/few-lanes", test_few_lanes);
     g_test_add_func("/paje-random/many-lanes", test_many_lanes);
+    g_test_add_func("/paje-random/links", test_links);
     g_test_add_func("/paje-random/line-feeds", test_line_feeds);
     g_test_add_func("/paje-random/time-sort", test_time_sort);
     return g_test_run();

@@ -14,11 +14,15 @@ typedef struct {
     guint64 multiplier;
 } LensIdMap;
 
-/* Neighbouring ids share a cache line, since they tend to be used together. */
-static inline LensIdSlot *lens_id_map_probe(const LensIdMap *map, gint64 id) {
+/* Where the search for an id starts. Neighbouring ids share a cache line, since they tend to be
+ * used together. */
+static inline gsize lens_id_map_hash(const LensIdMap *map, gint64 id) {
     guint64 hash = ((guint64)id >> 2) * map->multiplier;
-    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 30;
-    for (gsize i = hash + ((guint64)id & 3);; i++) {
+    return ((hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 30) + ((guint64)id & 3);
+}
+
+static inline LensIdSlot *lens_id_map_probe(const LensIdMap *map, gint64 id) {
+    for (gsize i = lens_id_map_hash(map, id);; i++) {
         LensIdSlot *slot = &map->slots[i & (map->capacity - 1)];
         if (slot->id == id || slot->index_plus_one == 0)
             return slot;
@@ -28,6 +32,13 @@ static inline LensIdSlot *lens_id_map_probe(const LensIdMap *map, gint64 id) {
 /* The index, or LENS_NONE. */
 static inline guint32 lens_id_map_get(const LensIdMap *map, gint64 id) {
     return map->count > 0 ? lens_id_map_probe(map, id)->index_plus_one - 1 : LENS_NONE;
+}
+
+/* Has the id's place fetched into the cache, for a look-up that is about to come. Unless it is
+ * inlined early, gcc takes it for a function with no effect, and drops the call. */
+G_ALWAYS_INLINE static inline void lens_id_map_prefetch(const LensIdMap *map, gint64 id) {
+    if (map->count > 0)
+        __builtin_prefetch(&map->slots[lens_id_map_hash(map, id) & (map->capacity - 1)]);
 }
 
 /* Adds or replaces. `index` is not LENS_NONE. */

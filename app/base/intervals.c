@@ -10,7 +10,7 @@ static void resize(LensIntervals *intervals, gsize capacity) {
 }
 
 void lens_intervals_grow(LensIntervals *intervals) {
-    resize(intervals, MAX(intervals->capacity * 2, 4));
+    resize(intervals, lens_intervals_next_capacity(intervals->capacity));
 }
 
 void lens_intervals_trim(LensIntervals *intervals) {

@@ -14,6 +14,11 @@ typedef struct {
     LensPyramid *pyramid; /* the drawing index, built on first use */
 } LensIntervals;
 
+/* What a full column grows to. The first steps are long, as a trace may have a million columns. */
+static inline gsize lens_intervals_next_capacity(gsize capacity) {
+    return capacity < 128 ? MAX(4 * capacity, 6) : 2 * capacity;
+}
+
 void lens_intervals_grow(LensIntervals *intervals);
 
 static inline void lens_intervals_append(LensIntervals *intervals, LensTime start, LensTime end,

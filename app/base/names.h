@@ -18,6 +18,9 @@ guint32 lens_names_append(LensNames *names, LensText text);
 /* The id of `text`, or LENS_NONE. */
 guint32 lens_names_find(const LensNames *names, LensText text);
 
+/* The same for `n` texts, whose waits for memory then overlap. */
+void lens_names_find_each(const LensNames *names, const LensText *texts, guint n, guint32 *ids);
+
 /* Terminated, and valid as long as `names`. The bytes are the file's: not always UTF-8. */
 const char *lens_names_get(const LensNames *names, guint32 id);
 guint32 lens_names_count(const LensNames *names);

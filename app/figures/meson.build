@@ -34,6 +34,7 @@ sources = files(
   'perfmodel/tables.c',
   'perfmodel/tasks.c',
   'states/bars.c',
+  'states/entries.c',
   'states/histogram.c',
   'states/states.c',
   'summary/diagnose.c',

@@ -48,7 +48,7 @@ static inline void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime
     if (G_UNLIKELY(target->n_open == 0 && top->count > 0))
         lens_lane_allow_gaps(target);
     if (G_UNLIKELY(top->count == top->capacity) && target->is_seamless)
-        lens_lane_resize_seamless(target, MAX(2 * top->capacity, 4));
+        lens_lane_resize_seamless(target, lens_intervals_next_capacity(top->capacity));
     lens_lane_close(target, 0, time);
     target->n_open = 1;
     lens_intervals_append(target->levels, target->latest, target->latest, state);

@@ -1,6 +1,5 @@
 #include "figures/states/states.h"
 
-#include "base/id-map.h"
 #include "figures/grouping-param.h"
 #include "figures/registry.h"
 #include "figures/state-series.h"
@@ -30,95 +29,6 @@ static void states_clear(LensStates *states) {
     g_array_unref(states->entries);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LensStates, states_clear)
-
-static gboolean is_unfiltered(const LensParams *values, const char *param) {
-    return !lens_params_has(values, param) || lens_params_lists(values, param, "All");
-}
-
-static gint compare_names(gconstpointer a, gconstpointer b, gpointer names) {
-    return lens_natural_compare(lens_names_get(names, *(const guint32 *)a),
-                                lens_names_get(names, *(const guint32 *)b));
-}
-
-/* Maps each state type to its place: the one that holds the tasks, then the rest in natural order.
- */
-static void order_types(const LensTrace *trace, LensIdMap *order) {
-    g_autoptr(GArray) types = g_array_new(FALSE, FALSE, sizeof(guint32));
-    for (guint32 i = 0; i < trace->lanes->len; i++) {
-        guint32 type = lens_trace_lane(trace, i)->type;
-        if (lens_id_map_get(order, type) == LENS_NONE)
-            g_array_append_val(types, type);
-        lens_id_map_set(order, type, 0);
-    }
-    g_array_sort_with_data(types, compare_names, trace->names);
-    for (guint32 i = 0; i < types->len; i++)
-        lens_id_map_set(order, g_array_index(types, guint32, i), i + 1);
-    if (trace->workers->len > 0)
-        lens_id_map_set(order, lens_trace_lane(trace, lens_trace_worker(trace, 0)->lane)->type, 0);
-}
-
-static void add_entries(LensStates *states, guint32 run) {
-    const LensParams *values = states->request->params;
-    const LensTrace *trace = lens_states_trace(states, run);
-    LensGrouping *grouping = lens_grouping_new(trace, states->by);
-    g_ptr_array_add(states->groupings, grouping);
-    g_autoptr(GArray) totals = lens_state_totals_new(trace, grouping, states->ranges[run]);
-    g_auto(LensIdMap) type_order = {0};
-    order_types(trace, &type_order);
-
-    const gboolean any_name = is_unfiltered(values, "names");
-    const gboolean any_type = is_unfiltered(values, "types");
-    for (guint i = 0; i < totals->len; i++) {
-        const LensStateTotal *total = &g_array_index(totals, LensStateTotal, i);
-        const LensState *state = lens_trace_state(trace, total->state);
-        LensStateEntry entry = {.type = lens_trace_name(trace, state->type),
-                                .name = lens_trace_name(trace, state->name),
-                                .group = grouping->labels->pdata[total->group],
-                                .run = run,
-                                .state = total->state,
-                                .type_order = lens_id_map_get(&type_order, state->type),
-                                .group_order = total->group,
-                                .stats = total->stats};
-        if ((any_name || lens_params_lists(values, "names", entry.name)) &&
-            (any_type || lens_params_lists(values, "types", entry.type)))
-            g_array_append_val(states->entries, entry);
-    }
-}
-
-static gint compare_entries(gconstpointer a, gconstpointer b) {
-    const LensStateEntry *left = a, *right = b;
-    if (left->run != right->run)
-        return left->run < right->run ? -1 : 1;
-    if (left->type_order != right->type_order)
-        return left->type_order < right->type_order ? -1 : 1;
-    if (left->group_order != right->group_order)
-        return left->group_order < right->group_order ? -1 : 1;
-    if (left->stats.total != right->stats.total)
-        return left->stats.total > right->stats.total ? -1 : 1;
-    return strcmp(left->name, right->name);
-}
-
-GArray *lens_states_match(const LensStates *states, guint32 *key_of_entry) {
-    GArray *keys = g_array_new(FALSE, FALSE, sizeof(LensStateKey));
-    g_autoptr(LensNames) words = lens_names_new();
-    g_auto(LensIdMap) known = {0};
-    for (guint32 i = 0; i < states->entries->len; i++) {
-        const LensStateEntry *entry = lens_states_entry(states, i);
-        guint32 type = lens_names_intern(words, lens_text(entry->type));
-        guint32 name = lens_names_intern(words, lens_text(entry->name));
-        guint32 key = lens_id_map_get(&known, lens_id_pair(type, name));
-        if (key == LENS_NONE) {
-            key = keys->len;
-            lens_id_map_set(&known, lens_id_pair(type, name), key);
-            LensStateKey added = {entry->type, entry->name, 0, i};
-            g_array_append_val(keys, added);
-        }
-        key_of_entry[i] = key;
-        g_array_index(keys, LensStateKey, key).total +=
-            lens_states_to_axis(states, entry->run, entry->stats.total);
-    }
-    return keys;
-}
 
 static int finest_digits(const LensStates *states) {
     int digits = 0;
@@ -170,8 +80,12 @@ void lens_states_add_row(const LensStates *states, LensTable *table, const LensS
 static void add_main_table(const LensStates *states, LensResult *result) {
     LensTable *table = lens_result_add_table(result, "states", _("States"));
     lens_states_add_columns(states, table);
-    for (guint i = 0; i < states->entries->len; i++)
+    const guint n = states->entries->len;
+    for (guint i = 0; i < n; i++) {
+        /* Sorting has scattered the names. */
+        __builtin_prefetch(lens_states_entry(states, MIN(i + 8, n - 1))->name);
         lens_states_add_row(states, table, lens_states_entry(states, i));
+    }
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "highlight", "{state}");
     jump->run = g_strdup("{run}");
     lens_table_set_jump(table, lens_jump_set(jump, "durations", NULL));
@@ -314,9 +228,8 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
             !lens_request_get_time_range(request, lens_states_trace(&states, run),
                                          &states.ranges[run], error))
             return FALSE;
-        add_entries(&states, run);
+        lens_states_add_entries(&states, run);
     }
-    g_array_sort(states.entries, compare_entries);
     warn_of_unknown_names(&states, "names", result);
     warn_of_unknown_names(&states, "types", result);
 

@@ -9,7 +9,6 @@
 typedef struct {
     const char *type, *name, *group;
     guint32 run, state;
-    guint32 type_order, group_order; /* among those of its run */
     LensStateStats stats;
 } LensStateEntry;
 
@@ -34,6 +33,9 @@ static inline double lens_states_to_axis(const LensStates *states, guint run, do
     return ticks * lens_trace_to_ms(lens_states_trace(states, run), 1) /
            lens_states_trace(states, 0)->unit_ms;
 }
+
+/* Appends the run's grouping, and its entries within its range. */
+void lens_states_add_entries(LensStates *states, guint32 run);
 
 /* The entries matched between the runs: one for each pair of type and name. */
 typedef struct {

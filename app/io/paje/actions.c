@@ -70,23 +70,41 @@ static void create_container(LensPajeActions *actions, const LensPajeEvent *even
         lens_id_map_set(&actions->mpi_threads, mpi_thread_rank(draft, alias), container);
 }
 
-void lens_paje_actions_resolve(LensPajeActions *actions, const LensPajeEvent *event,
-                               const LensPajeLine *line, LensTime time, guint32 *target,
-                               guint32 *state) {
+LensPajeMeaning lens_paje_actions_resolve(LensPajeActions *actions, const LensPajeEvent *event,
+                                          const LensPajeLine *line, LensTime time) {
     guint32 container = use_container(actions, FIELD(CONTAINER), time);
     guint32 type = lens_paje_types_use(&actions->types, FIELD(TYPE));
-    if (event->action == LENS_PAJE_NEW_EVENT) {
-        *target = container;
-        *state = type;
-        return;
+    LensPajeMeaning meaning = {container, type};
+    if (lens_paje_event_is_link(event)) {
+        meaning.endpoint = use_container(actions, FIELD(ENDPOINT), time);
+        meaning.value = lens_paje_types_value_name(&actions->types, type, FIELD(VALUE));
+    } else if (event->action != LENS_PAJE_NEW_EVENT) {
+        guint32 type_name = lens_paje_type(&actions->types, type)->name;
+        meaning.target = event->action <= LENS_PAJE_RESET_STATE
+                             ? lens_draft_lane(&actions->draft, container, type_name)
+                             : lens_draft_variable(&actions->draft, container, type_name);
+        meaning.state = event->action <= LENS_PAJE_PUSH_STATE
+                            ? lens_paje_types_state(&actions->types, type, FIELD(VALUE))
+                            : LENS_NONE;
     }
-    guint32 type_name = lens_paje_type(&actions->types, type)->name;
-    *target = event->action <= LENS_PAJE_RESET_STATE
-                  ? lens_draft_lane(&actions->draft, container, type_name)
-                  : lens_draft_variable(&actions->draft, container, type_name);
-    *state = event->action <= LENS_PAJE_PUSH_STATE
-                 ? lens_paje_types_state(&actions->types, type, FIELD(VALUE))
-                 : LENS_NONE;
+    return meaning;
+}
+
+void lens_paje_actions_prefetch(const LensPajeActions *actions, const LensText *containers,
+                                const LensText *types, const LensText *values, guint n) {
+    const LensDraft *draft = &actions->draft;
+    guint32 words[LENS_PAJE_AHEAD_LINES];
+    lens_names_find_each(draft->trace->names, values, n, words);
+    lens_names_find_each(draft->trace->names, containers, n, words);
+    for (guint i = 0; i < n; i++)
+        lens_id_map_prefetch(&draft->by_alias, words[i]);
+    for (guint i = 0; i < n; i++) {
+        const LensPajeType *type = lens_paje_types_find(&actions->types, types[i]);
+        if (type)
+            lens_id_map_prefetch(
+                &draft->lanes,
+                lens_id_pair(lens_draft_find_container(draft, words[i]), type->name));
+    }
 }
 
 static void add_details(LensTrace *trace, const LensPajeEvent *event, const LensPajeLine *line,
@@ -127,51 +145,56 @@ static gboolean change(LensPajeActions *actions, const LensPajeEvent *event,
         lens_draft_warn(&actions->draft, _("ignored a variable's value that is not finite"));
         return TRUE;
     }
-    guint32 target, state;
-    lens_paje_actions_resolve(actions, event, line, time, &target, &state);
+    const LensPajeMeaning meaning = lens_paje_actions_resolve(actions, event, line, time);
     if (actions->draft.trace->is_starpu && lens_paje_event_has_details(event))
-        describe_task(actions, event, line, time, target, state);
+        describe_task(actions, event, line, time, meaning.target, meaning.state);
     else
-        lens_paje_actions_change(actions, event->action, target, state, time, &value);
+        lens_paje_actions_change(actions, event->action, &meaning, time, &value);
     return TRUE;
 }
 
-void lens_paje_actions_add_event(LensPajeActions *actions, guint32 container, guint32 type,
+void lens_paje_actions_add_event(LensPajeActions *actions, const LensPajeMeaning *meaning,
                                  LensTime time, LensText value) {
     if (actions->draft.states_only)
         return;
     LensTrace *trace = actions->draft.trace;
-    const LensPajeType *declared = lens_paje_type(&actions->types, type);
-    LensEvent added = {time, container, declared->name};
+    const LensPajeType *declared = lens_paje_type(&actions->types, meaning->state);
+    LensEvent added = {time, meaning->target, declared->name};
     /* StarPU's numbers are jobs and addresses, which are not worth looking up. */
     if (trace->is_starpu && !declared->has_values && value.length > 0 &&
         g_ascii_isdigit(value.data[0]))
         added.value = lens_draft_append(&actions->draft, value);
     else
-        added.value = lens_paje_types_value_name(&actions->types, type, value);
+        added.value = lens_paje_types_value_name(&actions->types, meaning->state, value);
     g_array_append_val(trace->events, added);
 }
 
-static void add_event(LensPajeActions *actions, const LensPajeEvent *event,
-                      const LensPajeLine *line, LensTime time) {
-    guint32 container, type;
-    lens_paje_actions_resolve(actions, event, line, time, &container, &type);
-    lens_paje_actions_add_event(actions, container, type, time, FIELD(VALUE));
+void lens_paje_actions_add_link_end(LensPajeActions *actions, LensPajeAction action,
+                                    const LensPajeMeaning *meaning, LensTime time, LensText key,
+                                    gint64 bytes) {
+    const gboolean starts = action == LENS_PAJE_START_LINK;
+    const LensLink half = {.start = starts ? time : LENS_NO_TIME,
+                           .end = starts ? LENS_NO_TIME : time,
+                           .bytes = bytes,
+                           .container = meaning->target,
+                           .from = meaning->endpoint,
+                           .to = meaning->endpoint,
+                           .type = lens_paje_type(&actions->types, meaning->state)->name,
+                           .value = meaning->value};
+    lens_paje_links_add(&actions->links, &actions->draft, &half, key);
 }
 
-static void add_link_end(LensPajeActions *actions, const LensPajeEvent *event,
-                         const LensPajeLine *line, LensTime time) {
-    const gboolean starts = event->action == LENS_PAJE_START_LINK;
-    guint32 type = lens_paje_types_use(&actions->types, FIELD(TYPE));
-    LensLink half = {.start = starts ? time : LENS_NO_TIME,
-                     .end = starts ? LENS_NO_TIME : time,
-                     .type = lens_paje_type(&actions->types, type)->name};
-    half.container = use_container(actions, FIELD(CONTAINER), time);
-    half.from = half.to = use_container(actions, FIELD(ENDPOINT), time);
-    half.value = lens_paje_types_value_name(&actions->types, type, FIELD(VALUE));
-    if (!FIELD(SIZE).length || !lens_parse_fixed(FIELD(SIZE), 0, &half.bytes) || half.bytes < 0)
-        half.bytes = -1;
-    lens_paje_links_add(&actions->links, &actions->draft, &half, FIELD(KEY));
+static void add_event_or_link_end(LensPajeActions *actions, const LensPajeEvent *event,
+                                  const LensPajeLine *line, LensTime time) {
+    const LensPajeMeaning meaning = lens_paje_actions_resolve(actions, event, line, time);
+    if (event->action == LENS_PAJE_NEW_EVENT) {
+        lens_paje_actions_add_event(actions, &meaning, time, FIELD(VALUE));
+        return;
+    }
+    gint64 bytes;
+    if (!FIELD(SIZE).length || !lens_parse_fixed(FIELD(SIZE), 0, &bytes) || bytes < 0)
+        bytes = -1;
+    lens_paje_actions_add_link_end(actions, event->action, &meaning, time, FIELD(KEY), bytes);
 }
 
 gboolean lens_paje_actions_apply(LensPajeActions *actions, const LensPajeEvent *event,
@@ -180,11 +203,9 @@ gboolean lens_paje_actions_apply(LensPajeActions *actions, const LensPajeEvent *
     LensText alias = FIELD(ALIAS).length ? FIELD(ALIAS) : FIELD(NAME);
     switch (event->action) {
     case LENS_PAJE_NEW_EVENT:
-        add_event(actions, event, line, time);
-        break;
     case LENS_PAJE_START_LINK:
     case LENS_PAJE_END_LINK:
-        add_link_end(actions, event, line, time);
+        add_event_or_link_end(actions, event, line, time);
         break;
     case LENS_PAJE_CREATE_CONTAINER:
         create_container(actions, event, line, time);

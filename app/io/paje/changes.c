@@ -118,7 +118,7 @@ G_NO_INLINE static gboolean prepare(LensChanges *changes, guint32 lane, Change c
         restate(draft->trace, target, change.time, change.kind, change.state))
         return FALSE;
     if (history->count == history->capacity) {
-        history->capacity = MAX(history->capacity * 2, 16);
+        history->capacity = MAX(history->capacity * 2, 24);
         history->journal = g_realloc(history->journal, history->capacity);
     }
     return TRUE;

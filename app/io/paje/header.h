@@ -36,6 +36,14 @@ static inline gboolean lens_paje_event_has_details(const LensPajeEvent *event) {
            event->places[LENS_FIELD_FOOTPRINT];
 }
 
+/* What the words of a line stand for, but for its time, a variable's or event's value, and a key.
+ */
+typedef struct {
+    guint32 target;          /* a lane, a variable, or the container of an event or a link */
+    guint32 state;           /* or the type of an event or a link */
+    guint32 endpoint, value; /* of a link: a container and a name */
+} LensPajeMeaning;
+
 #define LENS_PAJE_SMALL_IDS 1000
 
 typedef struct {
@@ -71,6 +79,10 @@ static inline LensText lens_paje_field(const LensPajeEvent *event, const LensPaj
                                        LensField field) {
     guint place = event->places[field];
     return line->words[place <= line->n_fields ? place : 0];
+}
+
+static inline gboolean lens_paje_event_is_link(const LensPajeEvent *event) {
+    return event->action == LENS_PAJE_START_LINK || event->action == LENS_PAJE_END_LINK;
 }
 
 static inline gboolean lens_paje_event_sets_variable(const LensPajeEvent *event) {

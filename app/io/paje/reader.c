@@ -4,8 +4,9 @@
 #include "io/paje/actions.h"
 #include "io/paje/starpu.h"
 
-/* Past this many lanes, their ends no longer stay in the cache, and are fetched ahead. */
+/* Past this many lanes or states, they no longer stay in the cache, and are fetched ahead. */
 #define CACHED_LANES 512
+#define CACHED_STATES 8192
 #define PREFETCH_LINES 4
 
 struct LensPajeReader {
@@ -179,32 +180,42 @@ static void apply_line(LensPajeReader *reader, LensText text, gboolean may_be_cu
         skip_line(reader, N_("an event number that a %EventDef defines"), id);
 }
 
-static void resolve_phrase(LensPajeReader *reader, LensPhrase *phrase, LensTime time) {
+/* Puts a phrase's words in the reader's line. FALSE if they are not just the event's fields. */
+static gboolean split_phrase(LensPajeReader *reader, const LensPhrase *phrase) {
     LensPajeLine *line = &reader->line;
     const guint n_fields = 1 + lens_phrase_count_fields(phrase->event);
     line->n_fields = 1; /* the time */
     lens_paje_split((LensText){(const char *)phrase->text, phrase->length}, n_fields, line);
-    phrase->epoch = reader->actions.epoch;
-    phrase->target = LENS_NONE;
     /* Where fields follow the phrase, a comment within it would hide them. */
-    if (line->n_fields == n_fields && !line->open_quote &&
-        (n_fields == phrase->event->n_fields || !memchr(phrase->text, '#', phrase->length)))
-        lens_paje_actions_resolve(&reader->actions, phrase->event, line, time, &phrase->target,
-                                  &phrase->state);
+    return line->n_fields == n_fields && !line->open_quote &&
+           (n_fields == phrase->event->n_fields || !memchr(phrase->text, '#', phrase->length));
+}
+
+static void resolve_phrase(LensPajeReader *reader, LensPhrase *phrase, LensTime time) {
+    phrase->epoch = reader->actions.epoch;
+    phrase->meaning =
+        split_phrase(reader, phrase)
+            ? lens_paje_actions_resolve(&reader->actions, phrase->event, &reader->line, time)
+            : (LensPajeMeaning){LENS_NONE};
 }
 
 static inline void apply_phrase(LensPajeReader *reader, const LensScan *scan,
                                 const LensPhrase *phrase, const LensScannedLine *line) {
+    const LensPajeAction action = phrase->event->action;
     const LensPajeOperand *operand = &line->operand;
     reader->latest = MAX(reader->latest, line->time);
     reader->n_timed++;
-    if (phrase->event->action == LENS_PAJE_NEW_EVENT)
-        lens_paje_actions_add_event(
-            &reader->actions, phrase->target, phrase->state, line->time,
-            (LensText){scan->block.data + operand->word.offset, operand->word.length});
+    if (action < LENS_PAJE_NEW_EVENT) {
+        lens_paje_actions_change(&reader->actions, action, &phrase->meaning, line->time,
+                                 &operand->number);
+        return;
+    }
+    const LensText word = {scan->block.data + operand->word.offset, operand->word.length};
+    if (action == LENS_PAJE_NEW_EVENT)
+        lens_paje_actions_add_event(&reader->actions, &phrase->meaning, line->time, word);
     else
-        lens_paje_actions_change(&reader->actions, phrase->event->action, phrase->target,
-                                 phrase->state, line->time, &operand->number);
+        lens_paje_actions_add_link_end(&reader->actions, action, &phrase->meaning, line->time, word,
+                                       -1);
 }
 
 static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize index) {
@@ -215,8 +226,25 @@ static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize i
     for (guint stage = 0; stage < 3; stage++) {
         const guint32 phrase = line[(3 - stage) * PREFETCH_LINES].phrase;
         if (phrase != 0)
-            lens_changes_prefetch(&reader->actions.changes, scan->phrases[phrase].target, stage);
+            lens_changes_prefetch(&reader->actions.changes, scan->phrases[phrase].meaning.target,
+                                  stage);
     }
+}
+
+/* Fetches what resolving the phrases of these lines will look up, all at once. */
+static void prefetch_words(LensPajeReader *reader, const LensScan *scan, gsize first, gsize last) {
+    LensText containers[LENS_PAJE_AHEAD_LINES], types[LENS_PAJE_AHEAD_LINES],
+        values[LENS_PAJE_AHEAD_LINES];
+    guint n = 0;
+    for (gsize i = first; i < last; i++) {
+        const LensPhrase *phrase = &scan->phrases[scan->lines[i].phrase];
+        if (phrase->epoch == reader->actions.epoch || !split_phrase(reader, phrase))
+            continue;
+        containers[n] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_CONTAINER);
+        types[n] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_TYPE);
+        values[n++] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_VALUE);
+    }
+    lens_paje_actions_prefetch(&reader->actions, containers, types, values, n);
 }
 
 /* Resolves the phrases from `first` up to the next line that has none, and so might change their
@@ -224,14 +252,18 @@ static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize i
 static gsize resolve_ahead(LensPajeReader *reader, LensScan *scan, gsize first) {
     LensDraft *draft = &reader->actions.draft;
     const gint64 first_line = draft->line;
-    gsize i = first;
-    for (; i < scan->n_lines && scan->lines[i].phrase && !draft->error; i++, draft->line++) {
+    gsize last = first;
+    while (last < scan->n_lines && scan->lines[last].phrase)
+        last++;
+    for (gsize i = first; i < last && !draft->error; i++, draft->line++) {
         LensPhrase *phrase = &scan->phrases[scan->lines[i].phrase];
+        if ((i - first) % LENS_PAJE_AHEAD_LINES == 0)
+            prefetch_words(reader, scan, i, MIN(i + LENS_PAJE_AHEAD_LINES, last));
         if (phrase->epoch != reader->actions.epoch)
             resolve_phrase(reader, phrase, scan->lines[i].time);
     }
     draft->line = first_line;
-    return i;
+    return last;
 }
 
 gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGrammar *grammar,
@@ -244,7 +276,8 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
     if (unterminated && scan->n_lines > 0)
         scan->lines[scan->n_lines - 1].phrase = 0;
 
-    const gboolean is_wide = actions->draft.trace->lanes->len > CACHED_LANES;
+    const gboolean is_wide = actions->draft.trace->lanes->len > CACHED_LANES ||
+                             actions->draft.trace->states->len > CACHED_STATES;
     gboolean scan_holds = is_current(reader, grammar);
     for (gsize i = 0, n_resolved = 0; i < scan->n_lines && !actions->draft.error; i++) {
         const LensScannedLine *line = &scan->lines[i];
@@ -258,7 +291,7 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
             LensPhrase *phrase = &scan->phrases[line->phrase];
             if (G_UNLIKELY(phrase->epoch != actions->epoch))
                 resolve_phrase(reader, phrase, line->time);
-            if (G_LIKELY(phrase->target != LENS_NONE)) {
+            if (G_LIKELY(phrase->meaning.target != LENS_NONE)) {
                 apply_phrase(reader, scan, phrase, line);
                 continue;
             }

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "io/paje/bytes.h"
 
-#define MAX_PHRASES 49152
+#define MAX_PHRASES 65535
 #define CACHED_PHRASES 512
 #define BATCH_LINES 32
 #define MAX_BUCKETS 131072
@@ -171,7 +171,7 @@ static void find_phrases(LensScan *scan, Query *queries, LensScannedLine *const 
 }
 
 static gboolean has_operand(const LensPajeEvent *event) {
-    return event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_NEW_EVENT;
+    return event->action >= LENS_PAJE_SET_VARIABLE && event->action <= LENS_PAJE_END_LINK;
 }
 
 guint lens_phrase_count_fields(const LensPajeEvent *event) {
@@ -181,6 +181,8 @@ guint lens_phrase_count_fields(const LensPajeEvent *event) {
 static gboolean has_phrases(const LensPajeEvent *event) {
     if (!event || event->places[LENS_FIELD_TIME] != 1)
         return FALSE;
+    if (lens_paje_event_is_link(event))
+        return event->places[LENS_FIELD_KEY] == event->n_fields && !event->places[LENS_FIELD_SIZE];
     if (has_operand(event))
         return event->places[LENS_FIELD_VALUE] == event->n_fields;
     return event->action <= LENS_PAJE_RESET_STATE && !lens_paje_event_has_details(event);
@@ -209,7 +211,7 @@ static inline const char *take_last_word(const char *at, const char **end) {
 
 static inline gboolean read_operand(const LensScan *scan, const LensPajeEvent *event,
                                     const char *word, const char *end, LensPajeOperand *operand) {
-    if (event->action != LENS_PAJE_NEW_EVENT)
+    if (lens_paje_event_sets_variable(event))
         return read_value(word, end, &operand->number);
     operand->word.offset = word - scan->block.data;
     operand->word.length = end - word;
@@ -283,12 +285,12 @@ void lens_scan_run(LensScan *scan, const LensGrammar *grammar) {
     }
     if (!scan->phrases)
         scan->phrases = g_new(LensPhrase, MAX_PHRASES + 1);
-    if (!scan->buckets || scan->n_phrases == MAX_PHRASES) {
+    find_line_ends(scan);
+    if (!scan->buckets || scan->n_phrases + scan->n_lines > MAX_PHRASES) {
         scan->n_phrases = 0;
-        resize_buckets(scan, 1024);
+        resize_buckets(scan, MAX(scan->bucket_mask + 1, 1024));
     }
 
-    find_line_ends(scan);
     const char *data = scan->block.data, *at = data;
     const int digits = grammar->digits;
     Query queries[BATCH_LINES];

@@ -1,9 +1,9 @@
 /* The part of reading a Paje file that needs nothing from earlier lines, and so runs on any core.
  *
- * Nearly every line changes a state or a variable or is an event, and differs from thousands of
- * others only in its time and its value. The scan reads those two and recognises the rest of the
- * line, its "phrase", by one look-up, without splitting it. It leaves every other line to the
- * reader's general path. */
+ * Nearly every line changes a state or a variable, or is an event or a link's end. It differs from
+ * thousands of others only in its time and in its value or key. The scan reads those two and
+ * recognises the rest of the line, its "phrase", by one look-up, without splitting it. It leaves
+ * every other line to the reader's general path. */
 #pragma once
 
 #include "io/lines.h"
@@ -15,16 +15,15 @@ typedef struct {
     guint64 text[LENS_PHRASE_WORDS]; /* the fields after the time, padded with zeros */
     const LensPajeEvent *event;
     guint32 length;
-    guint32 epoch; /* the reader's notes, like the two below; 0 until it has made them */
-    guint32 target,
-        state; /* a lane, a variable or a container, or LENS_NONE if the phrase is not plain */
+    guint32 epoch;           /* the reader's notes, like the next; 0 until it has made them */
+    LensPajeMeaning meaning; /* its target is LENS_NONE if the phrase is not plain */
 } LensPhrase;
 
 typedef union {
     double number; /* of a variable */
     struct {
         guint32 offset, length;
-    } word; /* of an event, in the block */
+    } word; /* an event's value or a link's key, in the block */
 } LensPajeOperand;
 
 typedef struct {

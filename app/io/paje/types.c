@@ -59,6 +59,11 @@ guint32 lens_paje_types_use(LensPajeTypes *types, LensText word) {
     return add_type(types, (LensPajeType){name});
 }
 
+const LensPajeType *lens_paje_types_find(const LensPajeTypes *types, LensText word) {
+    guint32 type = find_type(types, lens_names_find(types->draft->trace->names, word));
+    return type != LENS_NONE ? lens_paje_type(types, type) : NULL;
+}
+
 gboolean lens_paje_types_have(const LensPajeTypes *types, const char *name) {
     guint32 word = lens_names_find(types->draft->trace->names, lens_text(name));
     return lens_id_map_get(&types->by_name, word) != LENS_NONE;
@@ -96,11 +101,12 @@ static void rename_state(LensDraft *draft, guint32 index, const Value *value) {
 
 gboolean lens_paje_types_define_value(LensPajeTypes *types, guint32 type, LensText alias,
                                       LensText name, LensText color) {
+    /* A link may have used the word, which leaves no mark but among the names. */
+    const gboolean was_seen = lens_names_find(types->draft->trace->names, alias) != LENS_NONE;
     Value value = {lens_draft_intern(types->draft, name), parse_color(color), LENS_NONE, TRUE};
     guint32 word = lens_draft_intern(types->draft, alias);
     guint32 index = lens_id_map_get(&types->values_by_word, lens_id_pair(type, word));
-    const gboolean was_known = index != LENS_NONE;
-    if (was_known) {
+    if (index != LENS_NONE) {
         const Value *old = &g_array_index(types->values, Value, index);
         if (old->is_defined)
             return FALSE;
@@ -117,7 +123,7 @@ gboolean lens_paje_types_define_value(LensPajeTypes *types, guint32 type, LensTe
         value.is_defined = FALSE;
         g_array_append_val(types->values, value);
     }
-    return was_known;
+    return was_seen;
 }
 
 guint32 lens_paje_types_value_name(LensPajeTypes *types, guint32 type, LensText word) {

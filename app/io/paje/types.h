@@ -19,7 +19,8 @@ typedef struct {
 void lens_paje_types_init(LensPajeTypes *types, LensDraft *draft);
 void lens_paje_types_clear(LensPajeTypes *types);
 
-/* The first definition of an alias holds. Each is TRUE if it changes what a word meant so far. */
+/* The first definition of an alias holds. Each is TRUE if it may change what a word meant so far.
+ */
 gboolean lens_paje_types_define(LensPajeTypes *types, LensText alias, LensText name,
                                 LensText parent);
 gboolean lens_paje_types_define_value(LensPajeTypes *types, guint32 type, LensText alias,
@@ -31,6 +32,9 @@ guint32 lens_paje_types_use(LensPajeTypes *types, LensText word);
 static inline const LensPajeType *lens_paje_type(const LensPajeTypes *types, guint32 type) {
     return &g_array_index(types->types, LensPajeType, type);
 }
+
+/* NULL if the word is not one. */
+const LensPajeType *lens_paje_types_find(const LensPajeTypes *types, LensText word);
 
 gboolean lens_paje_types_have(const LensPajeTypes *types, const char *name);
 
