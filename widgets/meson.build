@@ -1,5 +1,6 @@
 sources = files(
   'canvas.c',
+  'errand.c',
   'hover-card.c',
   'overview-strip.c',
   'parts.c',

@@ -1,4 +1,5 @@
-/* A figure as its file would hold it, scaled to fit. */
+/* A figure as its file would hold it, scaled to fit. It is drawn on a thread, since a file shows
+ * all rows, however many. */
 #pragma once
 
 #include <gtk/gtk.h>
@@ -8,5 +9,5 @@
 #define LENS_TYPE_PREVIEW (lens_preview_get_type())
 G_DECLARE_FINAL_TYPE(LensPreview, lens_preview, LENS, PREVIEW, GtkDrawingArea)
 
-/* Borrows `figure`, and takes `view`. */
+/* Takes `view`. `figure` must last until the preview's toplevel is finalized. */
 void lens_preview_show(LensPreview *self, const LensFigure *figure, LensView *view);

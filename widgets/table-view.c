@@ -1,11 +1,21 @@
 #include "widgets/table-view.h"
 
 #include "widgets/canvas.h"
+#include "widgets/errand.h"
 
 #define WHEEL_ROWS 3
 #define LONGEST_CELL 200
 #define SORT_AT_ONCE_ROWS 2000
 #define SHOWN_DIGITS 6
+
+typedef struct {
+    LensErrand errand;
+    LensTableView *view;
+    LensTable *table;
+    guint column;
+    gboolean descending;
+    guint32 *order;
+} Sort;
 
 struct _LensTableView {
     GtkBox parent;
@@ -22,7 +32,7 @@ struct _LensTableView {
     guint sort_column; /* or LENS_NONE */
     gboolean descending;
     guint32 *order; /* rows by position; NULL for the table's own order */
-    GCancellable *sorting;
+    Sort *sorting;  /* the one whose order is awaited, or NULL */
 };
 
 G_DEFINE_TYPE(LensTableView, lens_table_view, GTK_TYPE_BOX)
@@ -127,22 +137,10 @@ static void render_cell(GtkTreeViewColumn *column, GtkCellRenderer *cell, GtkTre
 
 /* Sorting */
 
-typedef struct {
-    LensTable *table;
-    guint column;
-    gboolean descending;
-} Sort;
-
-static void sort_free(Sort *sort) {
+static void run_sort(LensErrand *errand) {
+    Sort *sort = (Sort *)errand;
+    sort->order = lens_table_order_new(sort->table, sort->column, sort->descending);
     lens_table_unref(sort->table);
-    g_free(sort);
-}
-
-static void sort_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
-                           G_GNUC_UNUSED GCancellable *cancellable) {
-    const Sort *sort = data;
-    g_task_return_pointer(task, lens_table_order_new(sort->table, sort->column, sort->descending),
-                          g_free);
 }
 
 static void take_order(LensTableView *self, guint32 *order) {
@@ -151,29 +149,31 @@ static void take_order(LensTableView *self, guint32 *order) {
     fill_slots(self);
 }
 
-static void on_sorted(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data) {
-    guint32 *order = g_task_propagate_pointer(G_TASK(result), NULL);
-    if (order)
-        take_order(LENS_TABLE_VIEW(source), order);
-}
-
-static void stop_sorting(LensTableView *self) {
-    g_cancellable_cancel(self->sorting);
-    g_clear_object(&self->sorting);
+static void on_sorted(LensErrand *errand) {
+    g_autofree Sort *sort = (Sort *)errand;
+    g_autoptr(LensTableView) self = sort->view;
+    if (sort == self->sorting) {
+        self->sorting = NULL;
+        take_order(self, sort->order);
+    } else {
+        g_free(sort->order);
+    }
 }
 
 static void start_sorting(LensTableView *self) {
-    stop_sorting(self);
+    self->sorting = NULL;
     if (self->sort_column == LENS_NONE) {
         take_order(self, NULL);
     } else if (count_rows(self) <= SORT_AT_ONCE_ROWS) {
         take_order(self, lens_table_order_new(self->table, self->sort_column, self->descending));
     } else {
-        Sort sort = {lens_table_ref(self->table), self->sort_column, self->descending};
-        self->sorting = g_cancellable_new();
-        g_autoptr(GTask) task = g_task_new(self, self->sorting, on_sorted, NULL);
-        g_task_set_task_data(task, g_memdup2(&sort, sizeof sort), (GDestroyNotify)sort_free);
-        g_task_run_in_thread(task, sort_in_thread);
+        self->sorting = g_new(Sort, 1);
+        *self->sorting = (Sort){{run_sort, on_sorted},
+                                g_object_ref(self),
+                                lens_table_ref(self->table),
+                                self->sort_column,
+                                self->descending};
+        lens_errand_start(&self->sorting->errand);
     }
 }
 
@@ -329,7 +329,7 @@ static gboolean on_key(LensTableView *self, GdkEventKey *event) {
 
 static void destroy(GtkWidget *widget) {
     LensTableView *self = LENS_TABLE_VIEW(widget);
-    stop_sorting(self);
+    self->sorting = NULL;
     g_clear_handle_id(&self->fit_idle, g_source_remove);
     GTK_WIDGET_CLASS(lens_table_view_parent_class)->destroy(widget);
 }

@@ -1,12 +1,21 @@
 #include "pages/computation.h"
 
 #include "pages/release.h"
+#include "widgets/errand.h"
+
+typedef struct {
+    LensErrand errand;
+    LensComputation *owner;
+    LensQuery *query;
+    GCancellable *cancellable;
+    LensResult *result;
+    GError *error;
+} Work;
 
 struct _LensComputation {
     GObject parent;
     LensQuery *asked;
-    LensQuery *running; /* on the thread, if any */
-    GCancellable *cancellable;
+    Work *running; /* or NULL */
     LensResult *result;
     GError *error;
 };
@@ -38,14 +47,10 @@ static gboolean have_same_inputs(const LensQuery *a, const LensQuery *b) {
            g_strv_equal((const char *const *)of_a, (const char *const *)of_b);
 }
 
-static void compute_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer query,
-                              GCancellable *cancellable) {
-    GError *error = NULL;
-    LensResult *result = lens_query_run(query, LENS_WANT_ALL, FALSE, cancellable, &error);
-    if (result)
-        g_task_return_pointer(task, result, (GDestroyNotify)lens_result_unref);
-    else
-        g_task_return_error(task, error);
+static void compute(LensErrand *errand) {
+    Work *work = (Work *)errand;
+    work->result =
+        lens_query_run(work->query, LENS_WANT_ALL, FALSE, work->cancellable, &work->error);
 }
 
 static void forget_outcome(LensComputation *self) {
@@ -53,16 +58,20 @@ static void forget_outcome(LensComputation *self) {
     g_clear_error(&self->error);
 }
 
-static void on_computed(GObject *source, GAsyncResult *outcome, G_GNUC_UNUSED gpointer data) {
-    LensComputation *self = LENS_COMPUTATION(source);
-    g_autoptr(LensQuery) query = g_steal_pointer(&self->running);
-    g_autoptr(GCancellable) cancellable = g_steal_pointer(&self->cancellable);
+static void on_computed(LensErrand *errand) {
+    g_autofree Work *work = (Work *)errand;
+    g_autoptr(LensComputation) self = work->owner;
+    g_autoptr(LensQuery) query = work->query;
+    g_autoptr(GCancellable) cancellable = work->cancellable;
     gboolean is_wanted = !g_cancellable_is_cancelled(cancellable);
+    self->running = NULL;
     if (is_wanted) {
         forget_outcome(self);
-        self->result = g_task_propagate_pointer(G_TASK(outcome), &self->error);
+        self->result = work->result;
+        self->error = work->error;
     } else {
-        lens_release_result(g_task_propagate_pointer(G_TASK(outcome), NULL));
+        g_clear_pointer(&work->result, lens_release_result);
+        g_clear_error(&work->error);
     }
     if (self->asked && self->asked != query)
         start(self);
@@ -71,13 +80,12 @@ static void on_computed(GObject *source, GAsyncResult *outcome, G_GNUC_UNUSED gp
 }
 
 static void start(LensComputation *self) {
-    self->running = lens_query_ref(self->asked);
-    self->cancellable = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(self, self->cancellable, on_computed, NULL);
-    /* The task would free a result that comes too late on the main thread. */
-    g_task_set_check_cancellable(task, FALSE);
-    g_task_set_task_data(task, self->running, NULL);
-    g_task_run_in_thread(task, compute_in_thread);
+    self->running = g_new(Work, 1);
+    *self->running = (Work){{compute, on_computed},
+                            g_object_ref(self),
+                            lens_query_ref(self->asked),
+                            g_cancellable_new()};
+    lens_errand_start(&self->running->errand);
 }
 
 void lens_computation_ask(LensComputation *self, LensQuery *query) {
@@ -87,14 +95,15 @@ void lens_computation_ask(LensComputation *self, LensQuery *query) {
     g_clear_pointer(&self->asked, lens_query_unref);
     self->asked = lens_query_ref(query);
     /* A newer snapshot waits its turn, or a file that keeps growing would never be shown. */
-    if (!same_inputs)
-        g_cancellable_cancel(self->cancellable);
     if (!self->running)
         start(self);
+    else if (!same_inputs)
+        g_cancellable_cancel(self->running->cancellable);
 }
 
 void lens_computation_clear(LensComputation *self) {
-    g_cancellable_cancel(self->cancellable);
+    if (self->running)
+        g_cancellable_cancel(self->running->cancellable);
     g_clear_pointer(&self->asked, lens_query_unref);
     forget_outcome(self);
 }

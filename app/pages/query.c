@@ -2,14 +2,8 @@
 
 #include "export/load-params.h"
 #include "pages/open-run.h"
+#include "pages/release.h"
 #include "workspace/loader.h"
-
-static GPtrArray *snapshots_new(const GPtrArray *open) {
-    GPtrArray *runs = lens_runs_new();
-    for (guint i = 0; i < open->len; i++)
-        g_ptr_array_add(runs, lens_run_ref(lens_open_run_get_run(open->pdata[i])));
-    return runs;
-}
 
 /* Only those that the analysis's command takes. */
 static GStrv options_dup(const LensAnalysis *analysis, LensOpenRun *open) {
@@ -26,8 +20,9 @@ static GStrv options_dup(const LensAnalysis *analysis, LensOpenRun *open) {
 LensQuery *lens_query_new(const LensAnalysis *analysis, const GPtrArray *runs,
                           const GPtrArray *companions, const LensParams *params) {
     LensQuery *query = g_atomic_rc_box_new(LensQuery);
-    *query = (LensQuery){analysis, snapshots_new(runs), snapshots_new(companions),
-                         lens_params_copy(params), options_dup(analysis, runs->pdata[0])};
+    *query =
+        (LensQuery){analysis, lens_open_runs_list_runs(runs), lens_open_runs_list_runs(companions),
+                    lens_params_copy(params), options_dup(analysis, runs->pdata[0])};
     return query;
 }
 
@@ -36,8 +31,8 @@ LensQuery *lens_query_ref(LensQuery *query) {
 }
 
 static void query_clear(LensQuery *query) {
-    g_ptr_array_unref(query->runs);
-    g_ptr_array_unref(query->companions);
+    lens_release_runs(query->runs);
+    lens_release_runs(query->companions);
     lens_params_free(query->params);
     g_strfreev(query->options);
 }

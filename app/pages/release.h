@@ -3,6 +3,7 @@
 
 #include "figures/result.h"
 
-/* Each takes a reference. */
+/* Each takes a reference, from any thread. */
 void lens_release_run(LensRun *run);
+void lens_release_runs(GPtrArray *runs);
 void lens_release_result(LensResult *result);

@@ -50,10 +50,12 @@ void lens_workspace_set_current(LensWorkspace *self, LensOpenRun *open) {
     g_signal_emit(self, changed_signal, 0);
 }
 
+GPtrArray *lens_workspace_list_runs(LensWorkspace *self) {
+    return lens_open_runs_list_runs(self->open);
+}
+
 static void announce(LensWorkspace *self) {
-    g_autoptr(GPtrArray) runs = g_ptr_array_new();
-    for (guint i = 0; i < self->open->len; i++)
-        g_ptr_array_add(runs, lens_open_run_get_run(self->open->pdata[i]));
+    g_autoptr(GPtrArray) runs = lens_workspace_list_runs(self);
     g_strfreev(self->names);
     self->names = lens_run_names_dup(runs);
     g_signal_emit(self, changed_signal, 0);

@@ -14,6 +14,9 @@ guint lens_workspace_count(LensWorkspace *self);
 LensOpenRun *lens_workspace_get(LensWorkspace *self, guint index);
 gboolean lens_workspace_contains(LensWorkspace *self, LensOpenRun *open);
 
+/* As lens_open_runs_list_runs. */
+GPtrArray *lens_workspace_list_runs(LensWorkspace *self);
+
 /* No two open runs have the same. */
 const char *lens_workspace_get_name(LensWorkspace *self, LensOpenRun *open);
 

@@ -5,7 +5,7 @@
 #include "shell/settings.h"
 #include "shell/theme.h"
 #include "shell/window.h"
-#include "widgets/plot/text.h"
+#include "widgets/plot/render.h"
 
 struct _LensApplication {
     GtkApplication parent;
@@ -153,11 +153,6 @@ static void add_actions(LensApplication *self) {
 
 /* Starting */
 
-static gpointer warm_fonts(G_GNUC_UNUSED gpointer data) {
-    lens_text_measure("0", (LensFont){.size = 12});
-    return NULL;
-}
-
 /* Files and fonts are read while GTK starts. */
 static void startup(GApplication *application) {
     LensApplication *self = LENS_APPLICATION(application);
@@ -167,7 +162,7 @@ static void startup(GApplication *application) {
     self->workspace = lens_workspace_new();
     self->opener = lens_opener_new(self->workspace);
     lens_opener_open(self->opener, (const char *const *)self->first_paths, self->first_options);
-    g_thread_unref(g_thread_new("fonts", warm_fonts, NULL));
+    lens_fonts_preload();
 
     if (!gtk_init_check(NULL, NULL)) {
         g_printerr("runlens: %s\n", _("there is no display; runlens-cli works without one"));
@@ -181,6 +176,7 @@ static void startup(GApplication *application) {
 
 static void shut_down(GApplication *application) {
     lens_opener_cancel(LENS_APPLICATION(application)->opener);
+    lens_fonts_finish_preload();
     G_APPLICATION_CLASS(lens_application_parent_class)->shutdown(application);
 }
 

@@ -1,5 +1,6 @@
 #include "shell/export-dialog.h"
 
+#include "pages/release.h"
 #include "shell/application.h"
 #include "shell/series-editor.h"
 #include "shell/settings.h"
@@ -228,7 +229,7 @@ static void destroy(GtkWidget *widget) {
 
 static void finalize(GObject *object) {
     LensExportDialog *self = LENS_EXPORT_DIALOG(object);
-    lens_result_unref(self->result);
+    lens_release_result(self->result);
     lens_params_free(self->params);
     G_OBJECT_CLASS(lens_export_dialog_parent_class)->finalize(object);
 }

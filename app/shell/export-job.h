@@ -2,6 +2,8 @@
  * the command line would. */
 #pragma once
 
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
 #include "export/save.h"
 #include "pages/query.h"
 
@@ -9,11 +11,15 @@ typedef struct {
     LensQuery *query; /* NULL for the report of all of `open` */
     GPtrArray *open;  /* LensRun: every open run, whose files it never writes over */
     LensOutputFormat format;
-    char *path;    /* NULL to keep it in memory */
-    GBytes *bytes; /* what was kept */
+    char *path; /* NULL for the clipboard */
+
+    /* The outcome: at most one of them. */
+    GError *error;
+    GdkPixbuf *image;
+    char *text; /* valid UTF-8 */
 } LensExportJob;
 
-void lens_export_job_free(LensExportJob *job);
+void lens_export_job_clear(LensExportJob *job);
 
 /* Blocks. */
-gboolean lens_export_job_run(LensExportJob *job, GError **error);
+void lens_export_job_run(LensExportJob *job);

@@ -8,6 +8,7 @@
 struct _LensMessageBar {
     GtkInfoBar parent;
     GtkWidget *icon, *label;
+    GQuark subject;
 };
 
 G_DEFINE_TYPE(LensMessageBar, lens_message_bar, GTK_TYPE_INFO_BAR)
@@ -47,6 +48,16 @@ void lens_message_bar_show(LensMessageBar *self, GtkMessageType type, const char
                  NULL);
     gtk_info_bar_set_message_type(GTK_INFO_BAR(self), type);
     gtk_widget_set_visible(GTK_WIDGET(self), *shown != '\0');
+    self->subject = 0;
+}
+
+void lens_message_bar_set_subject(LensMessageBar *self, const char *subject) {
+    self->subject = g_quark_from_string(subject);
+}
+
+void lens_message_bar_withdraw(LensMessageBar *self, const char *subject) {
+    if (self->subject == g_quark_from_string(subject))
+        gtk_widget_hide(GTK_WIDGET(self));
 }
 
 static void response(GtkInfoBar *bar, G_GNUC_UNUSED int id) {

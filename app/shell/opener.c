@@ -1,14 +1,16 @@
 #include "shell/opener.h"
 
+#include "widgets/errand.h"
 #include "workspace/loader.h"
 
 #define FOLLOW_PAUSE_MS 700
+#define FOLLOW_REST 4 /* for each unit of time spent reading, however large the files */
 
 struct _LensOpener {
     GObject parent;
     LensWorkspace *workspace;
     GQueue waiting;          /* LensWindowLoad */
-    LensWindowLoad *running; /* belongs to its callback */
+    LensWindowLoad *running; /* belongs to its errand */
 
     gboolean following;
     guint follow_timer;
@@ -21,56 +23,94 @@ static guint changed_signal, loaded_signal;
 
 static void advance(LensOpener *self);
 
-LensOpener *lens_opener_new(LensWorkspace *workspace) {
-    LensOpener *self = g_object_new(LENS_TYPE_OPENER, NULL);
-    self->workspace = g_object_ref(workspace);
-    return self;
-}
-
 LensWorkspace *lens_opener_get_workspace(LensOpener *self) {
     return self->workspace;
 }
 
-static void load_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer load,
-                           G_GNUC_UNUSED GCancellable *cancellable) {
-    lens_window_load_run(load);
-    g_task_return_boolean(task, TRUE);
+typedef struct {
+    LensErrand errand;
+    LensOpener *owner;
+    LensWindowLoad *load;
+} Work;
+
+static void read_files(LensErrand *errand) {
+    lens_window_load_run(((Work *)errand)->load);
 }
 
-static void on_loaded(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data) {
-    LensOpener *self = LENS_OPENER(source);
-    g_autoptr(LensWindowLoad) load = g_task_get_task_data(G_TASK(result));
+static void on_loaded(LensErrand *errand) {
+    g_autofree Work *work = (Work *)errand;
+    g_autoptr(LensOpener) self = work->owner;
+    g_autoptr(LensWindowLoad) load = work->load;
     if (load != self->running)
         return;
-    if (load->stamp)
-        g_object_set_data_full(G_OBJECT(load->target), "stamp", g_strdup(load->stamp), g_free);
-    if (!load->target || lens_workspace_contains(self->workspace, load->target)) {
-        LensOpenRun *first = lens_workspace_adopt(self->workspace, load->runs, load->options);
-        g_signal_emit(self, loaded_signal, 0, load, first);
-    }
+    /* Adopting it may close the run that it replaces, which must not drop it. */
+    g_autoptr(LensOpenRun) target = g_steal_pointer(&load->target);
+    LensOpenRun *first = lens_workspace_adopt(self->workspace, load->runs, load->options);
+    LensOpenRun *stamped = target ? target : load->runs->len == 1 ? first : NULL;
+    if (stamped)
+        lens_open_run_set_stamp(stamped, load->stamp);
+    g_signal_emit(self, loaded_signal, 0, load, first);
     self->running = NULL;
     advance(self);
 }
 
 static void start(LensOpener *self, LensWindowLoad *load) {
     self->running = load;
-    for (guint i = 0; !load->target && i < lens_workspace_count(self->workspace); i++)
-        g_ptr_array_add(load->open, lens_run_ref(lens_open_run_get_run(
-                                        lens_workspace_get(self->workspace, i))));
-    g_autoptr(GTask) task = g_task_new(self, NULL, on_loaded, NULL);
-    g_task_set_task_data(task, load, NULL);
-    g_task_run_in_thread(task, load_in_thread);
+    if (!load->target)
+        load->open = lens_workspace_list_runs(self->workspace);
+    Work *work = g_new(Work, 1);
+    *work = (Work){{read_files, on_loaded}, g_object_ref(self), load};
+    lens_errand_start(&work->errand);
+}
+
+/* Drops the loads that `is_unwanted` picks, without waiting for the thread. */
+static void drop_loads(LensOpener *self,
+                       gboolean (*is_unwanted)(LensOpener *, const LensWindowLoad *)) {
+    for (guint n = self->waiting.length; n > 0; n--) {
+        LensWindowLoad *load = g_queue_pop_head(&self->waiting);
+        if (is_unwanted(self, load))
+            lens_window_load_free(load);
+        else
+            g_queue_push_tail(&self->waiting, load);
+    }
+    if (self->running && is_unwanted(self, self->running))
+        g_cancellable_cancel(g_steal_pointer(&self->running)->load.cancellable);
+}
+
+static gboolean is_any(G_GNUC_UNUSED LensOpener *self, G_GNUC_UNUSED const LensWindowLoad *load) {
+    return TRUE;
+}
+
+static gboolean is_followed(G_GNUC_UNUSED LensOpener *self, const LensWindowLoad *load) {
+    return load->kind == LENS_READ_FOLLOW;
+}
+
+static gboolean is_closed(LensOpener *self, const LensWindowLoad *load) {
+    return load->target && !lens_workspace_contains(self->workspace, load->target);
+}
+
+/* Closing a run ends the loads that would read it again. */
+static void on_workspace_changed(LensOpener *self) {
+    drop_loads(self, is_closed);
+    advance(self);
+}
+
+LensOpener *lens_opener_new(LensWorkspace *workspace) {
+    LensOpener *self = g_object_new(LENS_TYPE_OPENER, NULL);
+    self->workspace = g_object_ref(workspace);
+    g_signal_connect_object(workspace, "changed", G_CALLBACK(on_workspace_changed), self,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    return self;
 }
 
 static void queue_again(LensOpener *self, LensOpenRun *open, LensReadKind kind) {
-    if (!lens_run_can_be_read_again(lens_open_run_get_run(open)))
+    if (!lens_open_run_can_be_read_again(open))
         return;
     g_auto(GStrv) paths = lens_run_paths_dup(lens_open_run_get_run(open));
     LensWindowLoad *load =
         lens_window_load_new(kind, (const char *const *)paths, lens_open_run_get_options(open));
     load->target = g_object_ref(open);
-    if (kind == LENS_READ_FOLLOW)
-        load->stamp = g_strdup(g_object_get_data(G_OBJECT(open), "stamp"));
+    load->stamp = g_strdup(lens_open_run_get_stamp(open));
     g_queue_push_tail(&self->waiting, load);
 }
 
@@ -87,17 +127,24 @@ static void advance(LensOpener *self) {
     if (!self->running && self->waiting.length > 0)
         start(self, g_queue_pop_head(&self->waiting));
     if (!self->running && self->following && !self->follow_timer) {
-        /* However large the files, following takes at most half the time. */
         gint64 took_us = self->follow_start_us ? g_get_monotonic_time() - self->follow_start_us : 0;
-        self->follow_timer =
-            g_timeout_add(MAX(FOLLOW_PAUSE_MS, took_us / 1000), G_SOURCE_FUNC(follow), self);
+        self->follow_timer = g_timeout_add(MAX(FOLLOW_PAUSE_MS, FOLLOW_REST * took_us / 1000),
+                                           G_SOURCE_FUNC(follow), self);
     }
     g_signal_emit(self, changed_signal, 0);
+}
+
+/* What the user asks for does not wait behind it. It starts afresh once the queue is empty. */
+static void pause_following(LensOpener *self) {
+    drop_loads(self, is_followed);
+    g_clear_handle_id(&self->follow_timer, g_source_remove);
+    self->follow_start_us = 0;
 }
 
 void lens_opener_open(LensOpener *self, const char *const *paths, const LensParams *options) {
     if (!paths || !paths[0])
         return;
+    pause_following(self);
     g_queue_push_tail(&self->waiting, lens_window_load_new(LENS_READ_OPEN, paths, options));
     advance(self);
 }
@@ -115,22 +162,19 @@ void lens_opener_open_files(LensOpener *self, GFile *const *files, guint n_files
 }
 
 void lens_opener_reload(LensOpener *self, LensOpenRun *open) {
+    pause_following(self);
     queue_again(self, open, LENS_READ_RELOAD);
     advance(self);
 }
 
 void lens_opener_set_following(LensOpener *self, gboolean following) {
     self->following = following;
-    self->follow_start_us = 0;
-    g_clear_handle_id(&self->follow_timer, g_source_remove);
+    pause_following(self);
     advance(self);
 }
 
 void lens_opener_cancel(LensOpener *self) {
-    g_queue_clear_full(&self->waiting, (GDestroyNotify)lens_window_load_free);
-    if (self->running)
-        g_cancellable_cancel(self->running->load.cancellable);
-    self->running = NULL;
+    drop_loads(self, is_any);
     advance(self);
 }
 

@@ -23,17 +23,15 @@ LensWindowLoad *lens_window_load_new(LensReadKind kind, const char *const *paths
     load->options = options ? lens_params_copy(options) : lens_reading_options_new();
     load->load = lens_load_from_params(load->options);
     load->load.cancellable = g_cancellable_new();
-    load->open = lens_runs_new();
+
     load->runs = lens_runs_new();
     load->errors = lens_errors_new();
     return load;
 }
 
 void lens_window_load_free(LensWindowLoad *load) {
-    while (load->runs->len > 0)
-        lens_release_run(g_ptr_array_steal_index_fast(load->runs, 0));
-    g_ptr_array_unref(load->runs);
-    g_ptr_array_unref(load->open);
+    lens_release_runs(load->runs);
+    g_clear_pointer(&load->open, lens_release_runs);
     g_ptr_array_unref(load->errors);
     g_object_unref(load->load.cancellable);
     g_clear_object(&load->target);
@@ -77,8 +75,7 @@ static gboolean are_rotations(const char *a, const char *b) {
  */
 static gboolean may_belong_together(const LensRun *a, const LensRun *b) {
     const LensSource *of_a = first_source(a), *of_b = first_source(b);
-    if (g_str_equal(of_a->path, of_b->path) || !lens_run_can_be_read_again(a) ||
-        !lens_run_can_be_read_again(b))
+    if (g_str_equal(of_a->path, of_b->path))
         return FALSE;
     if (a->trace && b->trace)
         return g_str_equal(of_a->format, lens_format_fxt.id) &&
@@ -87,12 +84,6 @@ static gboolean may_belong_together(const LensRun *a, const LensRun *b) {
         return are_rotations(of_a->path, of_b->path);
     LensData in_a = lens_run_get_data(a), in_b = lens_run_get_data(b);
     return !(in_a & in_b) && (in_a | in_b) == (LENS_DATA_USAGE | LENS_DATA_CYCLES);
-}
-
-gboolean lens_run_can_be_read_again(const LensRun *run) {
-    const char *path = first_source(run)->path;
-    return !g_str_equal(path, "-") && !g_str_has_prefix(path, "/dev/fd/") &&
-           !g_str_equal(path, "/dev/stdin");
 }
 
 static void add_paths(GPtrArray *paths, const LensRun *run) {
@@ -109,14 +100,18 @@ static void join_open_runs(LensWindowLoad *load) {
         gboolean may_join = FALSE;
         for (guint r = 0; !may_join && r < load->runs->len; r++)
             may_join = may_belong_together(load->open->pdata[o], load->runs->pdata[r]);
+        may_join = may_join && lens_run_can_be_read_again(load->open->pdata[o]);
         if (may_join)
             add_paths(paths, load->open->pdata[o]);
         n_apart += may_join;
     }
     if (paths->len == 0)
         return;
-    for (guint r = 0; r < load->runs->len; r++)
+    for (guint r = 0; r < load->runs->len; r++) {
+        if (!lens_run_can_be_read_again(load->runs->pdata[r]))
+            return;
         add_paths(paths, load->runs->pdata[r]);
+    }
     g_autoptr(GPtrArray) errors = lens_errors_new();
     g_autoptr(GPtrArray) runs =
         lens_load_runs((const char *const *)paths->pdata, &load->load, errors);
@@ -127,13 +122,12 @@ static void join_open_runs(LensWindowLoad *load) {
 }
 
 void lens_window_load_run(LensWindowLoad *load) {
-    if (load->kind == LENS_READ_FOLLOW) {
-        g_autofree char *before = load->stamp;
-        load->stamp = stamp_dup(load);
-        if (g_strcmp0(before, load->stamp) == 0)
-            return;
-    }
+    g_autofree char *before = load->stamp;
+    load->stamp = stamp_dup(load);
+    if (load->kind == LENS_READ_FOLLOW && g_strcmp0(before, load->stamp) == 0)
+        return;
     g_ptr_array_unref(load->runs);
     load->runs = lens_load_runs((const char *const *)load->paths, &load->load, load->errors);
-    join_open_runs(load);
+    if (load->open)
+        join_open_runs(load);
 }

@@ -16,8 +16,8 @@ typedef struct {
     LensParams *options;
     LensLoad load;
     LensOpenRun *target; /* that it reads again, or NULL */
-    GPtrArray *open;     /* LensRun: those that new files may turn out to belong to */
-    char *stamp;         /* for LENS_READ_FOLLOW: of the files as last read; then as they are */
+    GPtrArray *open;     /* LensRun: those that new files may turn out to belong to; or NULL */
+    char *stamp;         /* of the files as last read, if known; then as this load found them */
 
     GPtrArray *runs, *errors; /* the outcome */
 } LensWindowLoad;
@@ -33,6 +33,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensWindowLoad, lens_window_load_free)
 
 /* Blocks. Files that complete one of the open runs are read again together with it. */
 void lens_window_load_run(LensWindowLoad *load);
-
-/* Not if it came through a pipe. */
-gboolean lens_run_can_be_read_again(const LensRun *run);

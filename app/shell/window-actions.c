@@ -162,7 +162,7 @@ void lens_window_update_actions(LensWindow *self) {
     } actions[] = {
         {"cancel", is_loading},
         {"close-run", current != NULL},
-        {"reload", current && lens_run_can_be_read_again(lens_open_run_get_run(current))},
+        {"reload", current && lens_open_run_can_be_read_again(current)},
         {"save-report", current != NULL},
         {"save-figure", has_figure},
         {"copy-figure", has_figure},

@@ -3,6 +3,7 @@
 #include "shell/export-job.h"
 #include "shell/settings.h"
 #include "shell/window-private.h"
+#include "widgets/errand.h"
 
 static void set_status(LensWindow *self, const char *status) {
     g_autofree char *valid = g_utf8_make_valid(status, -1);
@@ -31,41 +32,34 @@ static GtkClipboard *get_clipboard(LensWindow *self) {
     return gtk_widget_get_clipboard(GTK_WIDGET(self), GDK_SELECTION_CLIPBOARD);
 }
 
-static void export_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
-                             G_GNUC_UNUSED GCancellable *cancellable) {
-    LensExportJob *job = data;
-    GError *error = NULL;
-    GdkPixbuf *image = NULL;
-    if (lens_export_job_run(job, &error) && job->bytes && job->format == LENS_OUTPUT_PNG) {
-        g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(job->bytes);
-        image = gdk_pixbuf_new_from_stream(stream, NULL, &error);
-    }
-    if (error)
-        g_task_return_error(task, error);
-    else
-        g_task_return_pointer(task, image, image ? g_object_unref : NULL);
+typedef struct {
+    LensErrand errand;
+    LensWindow *window;
+    LensExportJob job;
+} Export;
+
+static void run_export(LensErrand *errand) {
+    lens_export_job_run(&((Export *)errand)->job);
 }
 
-static void announce(LensWindow *self, const LensExportJob *job, GdkPixbuf *image) {
+static void announce(LensWindow *self, const LensExportJob *job) {
     if (job->path) {
         g_autofree char *name = g_filename_display_basename(job->path);
         g_autofree char *text = g_strdup_printf(_("Saved as %s"), name);
         lens_toast_show(self->toast, text);
-    } else if (image) {
-        gtk_clipboard_set_image(get_clipboard(self), image);
+    } else if (job->image) {
+        gtk_clipboard_set_image(get_clipboard(self), job->image);
         lens_toast_show(self->toast, _("The figure is on the clipboard"));
     } else {
-        g_autofree char *text = g_utf8_make_valid(g_bytes_get_data(job->bytes, NULL),
-                                                  (gssize)g_bytes_get_size(job->bytes));
-        gtk_clipboard_set_text(get_clipboard(self), text, -1);
+        gtk_clipboard_set_text(get_clipboard(self), job->text, -1);
         lens_toast_show(self->toast, _("The table is on the clipboard"));
     }
 }
 
-static void on_exported(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data) {
-    LensWindow *self = LENS_WINDOW(source);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GdkPixbuf) image = g_task_propagate_pointer(G_TASK(result), &error);
+static void on_exported(LensErrand *errand) {
+    g_autofree Export *export = (Export *)errand;
+    g_autoptr(LensWindow) self = export->window;
+    const GError *error = export->job.error;
     g_application_release(g_application_get_default());
     self->n_exports--;
     if (g_cancellable_is_cancelled(self->closing)) {
@@ -76,26 +70,24 @@ static void on_exported(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpo
     } else {
         g_autoptr(GVariant) status =
             g_action_group_get_action_state(G_ACTION_GROUP(self), "export-status");
-        announce(self, g_task_get_task_data(G_TASK(result)), image);
+        announce(self, &export->job);
         if (self->n_exports == 0 && g_str_equal(g_variant_get_string(status, NULL), "busy"))
             set_status(self, "done");
     }
+    lens_export_job_clear(&export->job);
 }
 
 /* Takes `query`. Closing the window does not cut a file short: the program stays until it is saved.
  */
 static void start(LensWindow *self, LensQuery *query, LensOutputFormat format, const char *path) {
-    LensExportJob *job = g_new(LensExportJob, 1);
-    *job = (LensExportJob){query, lens_runs_new(), format, g_strdup(path)};
-    for (guint i = 0; i < lens_workspace_count(self->workspace); i++)
-        g_ptr_array_add(
-            job->open, lens_run_ref(lens_open_run_get_run(lens_workspace_get(self->workspace, i))));
+    Export *export = g_new(Export, 1);
+    *export = (Export){{run_export, on_exported},
+                       g_object_ref(self),
+                       {query, lens_workspace_list_runs(self->workspace), format, g_strdup(path)}};
     self->n_exports++;
     set_status(self, "busy");
     g_application_hold(g_application_get_default());
-    g_autoptr(GTask) task = g_task_new(self, NULL, on_exported, NULL);
-    g_task_set_task_data(task, job, (GDestroyNotify)lens_export_job_free);
-    g_task_run_in_thread(task, export_in_thread);
+    lens_errand_start(&export->errand);
 }
 
 static void export_view(LensWindow *self, LensOutputFormat format, const char *path) {

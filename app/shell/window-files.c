@@ -7,10 +7,9 @@
 
 /* The outcome of a load */
 
-static gboolean is_worth_remembering(const LensWindowLoad *load) {
+static gboolean is_worth_remembering(const LensWindowLoad *load, LensOpenRun *first) {
     g_autofree char *samples = lens_own_path_dup(LENS_DATADIR "/runlens/samples", "samples");
-    return !g_str_has_prefix(load->paths[0], samples) &&
-           lens_run_can_be_read_again(load->runs->pdata[0]);
+    return !g_str_has_prefix(load->paths[0], samples) && lens_open_run_can_be_read_again(first);
 }
 
 static void report(LensWindow *self, const LensWindowLoad *load) {
@@ -23,10 +22,19 @@ static void report(LensWindow *self, const LensWindowLoad *load) {
         self->messages, load->errors->len > 0 ? GTK_MESSAGE_ERROR : GTK_MESSAGE_WARNING, text->str);
 }
 
-static void on_loaded(LensWindow *self, const LensWindowLoad *load, LensOpenRun *first) {
-    /* A log that is being written is often cut mid-line, which is not worth a word. */
-    if (load->kind != LENS_READ_FOLLOW || load->errors->len > 0)
+/* Only errors count: a log that is being written is often cut mid-line, which is not worth a word.
+ * An error goes once its files can be read again. */
+static void report_followed(LensWindow *self, const LensWindowLoad *load) {
+    if (load->errors->len > 0) {
         report(self, load);
+        lens_message_bar_set_subject(self->messages, load->paths[0]);
+    } else if (load->runs->len > 0) {
+        lens_message_bar_withdraw(self->messages, load->paths[0]);
+    }
+}
+
+static void on_loaded(LensWindow *self, const LensWindowLoad *load, LensOpenRun *first) {
+    (load->kind == LENS_READ_FOLLOW ? report_followed : report)(self, load);
     if (load->kind != LENS_READ_OPEN || !first)
         return;
     const LensAnalysis *analysis = lens_tab_get_analysis(lens_window_get_tab(self));
@@ -37,7 +45,7 @@ static void on_loaded(LensWindow *self, const LensWindowLoad *load, LensOpenRun 
     self->page_is_set = FALSE;
     lens_window_show(self, stays ? analysis : lens_analysis_for_run(lens_open_run_get_run(first)),
                      first);
-    if (is_worth_remembering(load))
+    if (is_worth_remembering(load, first))
         lens_settings_add_recent((const char *const *)load->paths);
 }
 

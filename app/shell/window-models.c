@@ -2,6 +2,7 @@
 #include "io/starpu-child.h"
 #include "model/perfmodel.h"
 #include "shell/window-private.h"
+#include "widgets/errand.h"
 #include "workspace/model-path.h"
 
 LENS_ACTION(browse_models) {
@@ -19,28 +20,24 @@ LENS_ACTION(browse_models) {
 }
 
 typedef struct {
+    LensErrand errand;
+    LensWindow *window;
     LensQuery *query;
     GString *text;
-    gboolean all_load;
+    GtkMessageType type;
 } Check;
 
-static void check_free(Check *check) {
-    lens_query_unref(check->query);
-    g_string_free(check->text, TRUE);
-    g_free(check);
-}
-
-static void check_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer data,
-                            GCancellable *cancellable) {
-    Check *check = data;
+static void run_check(LensErrand *errand) {
+    Check *check = (Check *)errand;
     g_autoptr(GPtrArray) models = lens_models_chosen_new(check->query->runs, check->query->params);
     for (guint i = 0; i < models->len; i++) {
         const LensSource *file = ((const LensPerfModel *)models->pdata[i])->source;
         g_autofree char *name = lens_source_name_dup(file);
         g_auto(LensStarpuVerdict) verdict = {0};
-        GError *error = NULL;
-        if (!lens_starpu_check_model(file->path, cancellable, &verdict, &error)) {
-            g_task_return_error(task, error);
+        g_autoptr(GError) error = NULL;
+        if (!lens_starpu_check_model(file->path, check->window->closing, &verdict, &error)) {
+            g_string_assign(check->text, error->message);
+            check->type = GTK_MESSAGE_ERROR;
             return;
         }
         if (verdict.loads)
@@ -49,21 +46,18 @@ static void check_in_thread(GTask *task, G_GNUC_UNUSED gpointer source, gpointer
             g_string_append_printf(check->text, _("StarPU %s does not load %s: %s"),
                                    verdict.version, name, verdict.reason);
         g_string_append_c(check->text, '\n');
-        check->all_load &= verdict.loads;
+        if (!verdict.loads)
+            check->type = GTK_MESSAGE_WARNING;
     }
-    g_task_return_boolean(task, TRUE);
 }
 
-static void on_checked(GObject *source, GAsyncResult *result, G_GNUC_UNUSED gpointer data) {
-    LensWindow *self = LENS_WINDOW(source);
-    const Check *check = g_task_get_task_data(G_TASK(result));
-    g_autoptr(GError) error = NULL;
-    if (g_task_propagate_boolean(G_TASK(result), &error))
-        lens_message_bar_show(self->messages,
-                              check->all_load ? GTK_MESSAGE_INFO : GTK_MESSAGE_WARNING,
-                              check->text->str);
-    else if (!g_cancellable_is_cancelled(self->closing))
-        lens_message_bar_show(self->messages, GTK_MESSAGE_ERROR, error->message);
+static void on_checked(LensErrand *errand) {
+    g_autofree Check *check = (Check *)errand;
+    g_autoptr(LensWindow) self = check->window;
+    g_autoptr(GString) text = check->text;
+    lens_query_unref(check->query);
+    if (!g_cancellable_is_cancelled(self->closing))
+        lens_message_bar_show(self->messages, check->type, text->str);
 }
 
 LENS_ACTION(check_models) {
@@ -72,10 +66,12 @@ LENS_ACTION(check_models) {
     if (!query || query->analysis->needs != LENS_DATA_MODELS)
         return;
     Check *check = g_new(Check, 1);
-    *check = (Check){g_steal_pointer(&query), g_string_new(NULL), TRUE};
-    g_autoptr(GTask) task = g_task_new(self, self->closing, on_checked, NULL);
-    g_task_set_task_data(task, check, (GDestroyNotify)check_free);
-    g_task_run_in_thread(task, check_in_thread);
+    *check = (Check){{run_check, on_checked},
+                     g_object_ref(self),
+                     g_steal_pointer(&query),
+                     g_string_new(NULL),
+                     GTK_MESSAGE_INFO};
+    lens_errand_start(&check->errand);
 }
 
 void lens_window_add_model_actions(LensWindow *self) {

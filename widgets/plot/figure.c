@@ -75,9 +75,13 @@ void lens_figure_add_note(LensFigure *figure, const char *text) {
     g_ptr_array_add(figure->notes, g_string_chunk_insert(figure->strings, text));
 }
 
+void lens_figure_keep(LensFigure *figure, double *block) {
+    g_ptr_array_add(figure->blocks, block);
+}
+
 double *lens_figure_alloc(LensFigure *figure, gsize n) {
     double *block = g_new0(double, MAX(n, 1));
-    g_ptr_array_add(figure->blocks, block);
+    lens_figure_keep(figure, block);
     return block;
 }
 
@@ -115,6 +119,13 @@ guint lens_axis_add_row(LensAxis *axis, const LensRow *row) {
     if (note_length(&copy) > note_length(&rows[axis->longest_note]))
         axis->longest_note = index;
     return index;
+}
+
+gboolean lens_figure_has_rows(const LensFigure *figure) {
+    for (guint i = 0; i < figure->axes->len; i++)
+        if (lens_axis_is_rows(g_ptr_array_index(figure->axes, i)))
+            return TRUE;
+    return FALSE;
 }
 
 LensPanel *lens_figure_add_panel(LensFigure *figure, LensAxis *x, LensAxis *y, double weight) {

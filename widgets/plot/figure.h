@@ -29,6 +29,9 @@ void lens_figure_add_note(LensFigure *figure, const char *text);
 /* Zeroed reals that last as long as the figure. */
 double *lens_figure_alloc(LensFigure *figure, gsize n);
 
+/* Takes an array from g_malloc, to last as long. */
+void lens_figure_keep(LensFigure *figure, double *block);
+
 typedef enum {
     LENS_SCALE_LINEAR,
     LENS_SCALE_LOG,
@@ -75,6 +78,8 @@ typedef struct {
 /* Returns the row's number. Rows that do not fit scroll on a screen. In a file they all show: they
  * shrink, and their labels thin out. */
 guint lens_axis_add_row(LensAxis *axis, const LensRow *row);
+
+gboolean lens_figure_has_rows(const LensFigure *figure);
 
 /* Panels share the height in proportion to `weight`. */
 LensPanel *lens_figure_add_panel(LensFigure *figure, LensAxis *x, LensAxis *y, double weight);

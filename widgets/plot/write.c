@@ -26,10 +26,7 @@ static void measure_own(const LensFigure *figure, const LensView *view, double *
                         double *height) {
     *width = 40 * round(sqrt(USUAL_AREA * figure->aspect) / 40);
     *height = round(*width / figure->aspect);
-    gboolean has_rows = FALSE;
-    for (guint i = 0; i < figure->axes->len; i++)
-        has_rows |= lens_axis_is_rows(g_ptr_array_index(figure->axes, i));
-    if (!has_rows)
+    if (!lens_figure_has_rows(figure))
         return;
     LensView still = *view;
     still.scrolls = FALSE;
