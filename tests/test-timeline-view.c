@@ -320,6 +320,31 @@ static void test_colors_stay(void) {
                     find_color(tab.result->figure, tab.view, "TRSM"));
 }
 
+/* Few enough lanes for every column, then too many. */
+static void test_overview_shares(void) {
+    for (guint n_lanes = 8; n_lanes <= 8000; n_lanes *= 1000) {
+        g_autoptr(LensTrace) trace = lens_trace_new(9, 1000);
+        guint32 name = lens_names_intern(trace->names, lens_text("work"));
+        lens_trace_add_state(trace, (LensState){name, name, LENS_CLASS_OTHER, -1});
+        for (guint i = 0; i < n_lanes; i++) {
+            guint32 container = lens_trace_add_container(trace, name, name, 0, LENS_ROLE_OTHER, 0);
+            guint32 lane = lens_trace_add_lane(trace, container, name);
+            lens_trace_set_state(trace, lane, 0, 0);
+            lens_trace_reset_state(trace, lane, i % 4 == 0 ? 1000000 : 500000);
+        }
+        lens_trace_finish(trace, 1000000);
+        g_autoptr(LensFigure) overview = lens_overview_new(trace);
+        g_autoptr(LensView) view = lens_view_new();
+        g_autoptr(LensLayout) layout = lens_layout_new(overview, view, WIDTH, HEIGHT, 1, FALSE);
+        g_auto(LensHit) early = {0};
+        g_auto(LensHit) late = {0};
+        lens_layout_hit(layout, 0.3 * WIDTH, 0.9 * HEIGHT, &early);
+        lens_layout_hit(layout, 0.7 * WIDTH, 0.9 * HEIGHT, &late);
+        g_assert_true(g_str_has_suffix(early.text, "work: 1"));
+        g_assert_true(g_str_has_suffix(late.text, "work: 0.25"));
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/timeline-view/hover", test_hover);
@@ -334,6 +359,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline-view/rare-state-among-many-lanes",
                     test_rare_state_shows_among_many_lanes);
     g_test_add_func("/timeline-view/dense-states-share", test_dense_states_share_the_lane);
+    g_test_add_func("/timeline-view/overview-shares", test_overview_shares);
     g_test_add_func("/timeline-view/colors-stay", test_colors_stay);
     return g_test_run();
 }

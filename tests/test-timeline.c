@@ -44,7 +44,8 @@ static void test_sorting_and_filtering(void) {
     assert_column(test_cli("timeline", MPI, "--lanes", "2_*"), "lane", "2_mpict 2_CPU0");
     g_autoptr(TestRun) none = test_cli("timeline", TREE, "--lanes", "gamma", "-o", "t.png");
     g_assert_cmpint(none->status, ==, 0);
-    test_assert_contains(none->err, "No lane matches");
+    test_assert_contains(none->err, "no lane matches");
+    test_assert_fails(test_cli("timeline", TREE, "--collapse", "gamma"), 0, "matches --collapse");
 }
 
 static void test_selection(void) {
@@ -140,6 +141,22 @@ static void test_odd_ranges(void) {
     test_assert_contains(warning, "the range is outside the trace");
 }
 
+/* A real cannot hold microseconds since 1970. */
+static void test_ranges_are_exact(void) {
+    test_write("late.csv", "Container, 0, 0, 1700000000.000000, 1700000000.000010, 0.000010, 0\n"
+                           "Container, 0, P, 1700000000.000000, 1700000000.000010, 0.000010, Été\n"
+                           "State, Été, S, 1700000000.000000, 1700000000.000010, 0.000010, 0, x\n");
+    const char *span = "1700000000.000002:1700000000.000003";
+    g_autoptr(TestTable) range =
+        test_cli_table("timeline", "late.csv", "-r", span, "--lanes", "éTÉ");
+    g_assert_cmpfloat(test_number(range, 0, "busy"), ==, 1e-6);
+    g_autoptr(TestTable) selection =
+        test_cli_table("timeline", "late.csv", "--selection", span, "--table", "selection");
+    g_assert_cmpfloat(test_number(selection, 0, "total"), ==, 1e-6);
+    test_assert_fails(test_cli("timeline", "late.csv", "-r", "0:1"), 0,
+                      "from 1700000000 to 1700000000.00001 s");
+}
+
 static void test_threads_change_nothing(void) {
     g_free(test_take_output(
         test_shell("for n in 1 7; do RUNLENS_THREADS=$n \"$CLI\" timeline '%s' --show all --size "
@@ -207,6 +224,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/timeline/panels", test_panels);
     g_test_add_func("/timeline/thinned-arrows", test_thinned_arrows);
     g_test_add_func("/timeline/odd-ranges", test_odd_ranges);
+    g_test_add_func("/timeline/ranges-are-exact", test_ranges_are_exact);
     g_test_add_func("/timeline/threads-change-nothing", test_threads_change_nothing);
     const char *runs[] = {"cholesky-1.4", "lu-1.3", "gpu-dmdas", "gpu-lws", "mpi-1.4"};
     for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {

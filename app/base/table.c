@@ -232,7 +232,8 @@ char *lens_table_describe_row(const LensTable *table, gsize row) {
         const char *cell = lens_table_get_text(table, row, i, buffer);
         if (title && cell && *cell) {
             g_autofree char *printable = lens_printable_dup(cell);
-            g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", title, printable);
+            g_string_append(text, text->len ? "\n" : "");
+            g_string_append_printf(text, _("%s: %s"), title, printable);
         }
     }
     return g_string_free(text, FALSE);

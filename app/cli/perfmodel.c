@@ -62,7 +62,7 @@ static char *resolve(LensInvocation *invocation, const char *symbol, gboolean se
 static gboolean resolve_symbols(LensInvocation *invocation, GError **error) {
     LensParams *own = invocation->params;
     gboolean search = invocation->inputs->len == 0;
-    g_auto(GStrv) symbols = search ? lens_model_words_dup(own, "symbol")
+    g_auto(GStrv) symbols = search ? lens_params_split_list(own, "symbol")
                                    : g_strdupv((GStrv)lens_params_get_list(own, "symbol"));
     lens_params_set(own, "symbol", NULL, NULL);
     for (char **symbol = symbols; *symbol; symbol++) {
@@ -114,7 +114,7 @@ static gboolean check_file(const char *path, LensResult *result, GError **error)
 static gboolean is_named(const char *path, const LensParams *own) {
     g_autoptr(LensSource) source = lens_source_new(path);
     g_autoptr(LensPerfModel) model = lens_perfmodel_new(source, 45);
-    g_auto(GStrv) symbols = lens_model_words_dup(own, "symbol");
+    g_auto(GStrv) symbols = lens_params_split_list(own, "symbol");
     gboolean named = !*symbols;
     for (char **symbol = symbols; *symbol; symbol++)
         named = named || g_pattern_match_simple(*symbol, model->name) ||

@@ -99,16 +99,16 @@ gboolean lens_request_get_time_range(const LensRequest *request, const LensTrace
     if (name && g_ascii_strcasecmp(name, "profiled") == 0)
         return get_profiled_range(trace, range, error);
 
-    LensSpan span = lens_params_get_span(request->params, name ? "range" : "x-range");
-    gboolean in_seconds = !name && request->analysis->range_kind == LENS_RANGE_TIME_SECONDS;
-    double scale = in_seconds ? 1000 / trace->unit_ms : 1;
-    range->start =
-        isfinite(span.from) ? lens_trace_from_unit(trace, span.from * scale) : trace->span.start;
-    range->end = isfinite(span.to) ? lens_trace_from_unit(trace, span.to * scale) : trace->span.end;
+    const char *given = name ? "range" : "x-range";
+    int digits = trace->digits;
+    if (!name && request->analysis->range_kind == LENS_RANGE_TIME_SECONDS)
+        digits += (int)lround(log10(1000 / trace->unit_ms));
+    *range = lens_params_get_ticks(request->params, given, digits);
     /* An open end never turns the range round, even if the other lies outside the trace. */
-    if (isfinite(span.from))
-        range->end = MAX(range->start, range->end);
-    else
-        range->start = MIN(range->start, range->end);
+    LensSpan span = lens_params_get_span(request->params, given);
+    if (isinf(span.from))
+        range->start = MIN(trace->span.start, range->end);
+    if (isinf(span.to))
+        range->end = MAX(trace->span.end, range->start);
     return TRUE;
 }

@@ -6,8 +6,10 @@ struct LensLaneFilter {
 
 /* Patterns need UTF-8, and names may hold any bytes. */
 static char *fold_dup(const char *text) {
+    if (g_str_is_ascii(text))
+        return g_ascii_strdown(text, -1);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_ascii_strdown(valid, -1);
+    return g_utf8_casefold(valid, -1);
 }
 
 LensLaneFilter *lens_lane_filter_new(const LensParams *params) {

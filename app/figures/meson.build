@@ -4,6 +4,7 @@ sources = files(
   'grouping-param.c',
   'info.c',
   'lane-filter.c',
+  'level-sums.c',
   'overview.c',
   'params.c',
   'registry.c',

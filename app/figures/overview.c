@@ -1,12 +1,17 @@
 #include "figures/overview.h"
 
 #include "base/columns.h"
-#include "base/pyramid.h"
-#include "base/totals.h"
+#include "base/parallel.h"
+#include "figures/level-sums.h"
 #include "figures/state-series.h"
 #include "widgets/plot/marks.h"
 
-#define N_COLUMNS 1024
+/* Each lane costs about as much as the columns, so thousands of lanes get fewer. */
+#define MAX_COLUMNS 1024
+#define MIN_COLUMNS 256
+#define MAX_LANE_COLUMNS 1000000
+/* Their number does not follow the threads, so neither does the rounding. */
+#define N_BATCHES 8
 #define MAX_NAMED 8
 /* Groups after the named ones. */
 enum {
@@ -16,23 +21,22 @@ enum {
 };
 
 /* The outermost level of the workers' lanes, or of all lanes if there are no workers. */
-static GPtrArray *levels_new(const LensTrace *trace) {
-    GPtrArray *levels = g_ptr_array_new();
+static GArray *levels_new(const LensTrace *trace) {
+    GArray *levels = g_array_new(FALSE, FALSE, sizeof(LensLevelSum));
     guint n = trace->workers->len > 0 ? trace->workers->len : trace->lanes->len;
     for (guint i = 0; i < n; i++) {
         guint32 lane = trace->workers->len > 0 ? lens_trace_worker(trace, i)->lane : i;
         if (lane != LENS_NONE && lens_trace_lane(trace, lane)->n_levels > 0)
-            g_ptr_array_add(levels, lens_trace_lane(trace, lane)->levels);
+            g_array_append_vals(levels, &(LensLevelSum){lens_trace_lane(trace, lane)->levels}, 1);
     }
     return levels;
 }
 
 /* Gives the busy states with the most time a group each, and returns their number. */
-static guint group_states(const LensTrace *trace, const GPtrArray *levels, guint16 *group_of,
+static guint group_states(const LensTrace *trace, GArray *levels, guint16 *group_of,
                           guint32 named[MAX_NAMED]) {
     g_autofree LensTotal *totals = g_new0(LensTotal, trace->states->len);
-    for (guint i = 0; i < levels->len; i++)
-        lens_intervals_sum(g_ptr_array_index(levels, i), trace->span, NULL, totals);
+    lens_levels_sum(levels, trace->span, totals, trace->states->len);
     for (guint i = 0; i < trace->states->len; i++) {
         LensStateClass class = lens_trace_state(trace, i)->class;
         gboolean busy =
@@ -54,21 +58,43 @@ static guint group_states(const LensTrace *trace, const GPtrArray *levels, guint
     return MAX_NAMED;
 }
 
-static void add_shares(const GPtrArray *levels, const LensGrid *grid, const guint16 *group_of,
-                       double *const *shares) {
-    g_autoptr(LensLaneColumns) columns = lens_lane_columns_new(grid);
-    for (guint i = 0; i < levels->len; i++) {
-        lens_lane_columns_sample(columns, g_ptr_array_index(levels, i), group_of, N_GROUPS);
+typedef struct {
+    LensLoop loop;
+    const GArray *levels;
+    const guint16 *group_of;
+    LensGrid grid;
+    /* By how many lanes a group grows at each column, so that a long stretch costs no more. */
+    double rises[N_BATCHES][N_GROUPS][MAX_COLUMNS + 1];
+} Sampling;
+
+static void sample_batch(LensLoop *loop, guint batch) {
+    Sampling *sampling = (Sampling *)loop;
+    g_autoptr(LensLaneColumns) columns = lens_lane_columns_new(&sampling->grid);
+    for (guint i = batch; i < sampling->levels->len; i += N_BATCHES) {
+        lens_lane_columns_sample(columns,
+                                 g_array_index(sampling->levels, LensLevelSum, i).intervals,
+                                 sampling->group_of, N_GROUPS);
         for (guint s = 0; s < columns->n_stretches; s++) {
             const LensStretch *stretch = &columns->stretches[s];
             for (guint p = 0; p < stretch->n_parts; p++) {
                 const LensPortion *part = &columns->parts[stretch->first_part + p];
-                double share = part->share / (double)levels->len;
-                for (int c = 0; c < stretch->n_columns; c++)
-                    shares[part->group][stretch->column + c] += share;
+                double *rises = sampling->rises[batch][part->group] + stretch->column;
+                rises[0] += part->share;
+                rises[stretch->n_columns] -= part->share;
             }
         }
     }
+}
+
+/* The share of all lanes that is in the group, for each column. */
+static const double *find_shares(LensFigure *figure, const Sampling *sampling, guint group) {
+    double *shares = lens_figure_alloc(figure, sampling->grid.n_columns), lanes = 0;
+    for (int column = 0; column < sampling->grid.n_columns; column++) {
+        for (guint batch = 0; batch < N_BATCHES; batch++)
+            lanes += sampling->rises[batch][group][column];
+        shares[column] = lanes > 1e-9 ? lanes / sampling->levels->len : 0;
+    }
+    return shares;
 }
 
 LensFigure *lens_overview_new(const LensTrace *trace) {
@@ -84,33 +110,32 @@ LensFigure *lens_overview_new(const LensTrace *trace) {
     LensAxisSpec y = {.label = _("Busy"), .from_zero = TRUE};
     LensPanel *panel = lens_figure_add_panel(figure, lens_figure_add_axis(figure, &x),
                                              lens_figure_add_axis(figure, &y), 1);
-    g_autoptr(GPtrArray) levels = levels_new(trace);
+    g_autoptr(GArray) levels = levels_new(trace);
     if (levels->len == 0 || span.to <= span.from)
         return figure;
-    lens_pyramids_prepare(levels);
     g_autofree guint16 *group_of = g_new(guint16, trace->states->len);
     guint32 named[MAX_NAMED];
     guint n_named = group_states(trace, levels, group_of, named);
 
-    double *shares[N_GROUPS], *edges = lens_figure_alloc(figure, N_COLUMNS + 1);
-    for (guint i = 0; i < N_GROUPS; i++)
-        shares[i] = lens_figure_alloc(figure, N_COLUMNS);
-    for (guint i = 0; i <= N_COLUMNS; i++)
-        edges[i] = span.from + (span.to - span.from) * i / N_COLUMNS;
-    LensGrid grid = lens_grid_make((double)trace->span.start, (double)trace->span.end, N_COLUMNS);
-    add_shares(levels, &grid, group_of, shares);
+    int n_columns = CLAMP(MAX_LANE_COLUMNS / (int)levels->len, MIN_COLUMNS, MAX_COLUMNS);
+    g_autofree Sampling *sampling = g_new0(Sampling, 1);
+    sampling->loop.run = sample_batch;
+    sampling->levels = levels;
+    sampling->group_of = group_of;
+    sampling->grid = lens_grid_make((double)trace->span.start, (double)trace->span.end, n_columns);
+    lens_parallel_for(&sampling->loop, N_BATCHES);
 
+    double *edges = lens_figure_alloc(figure, n_columns + 1);
+    for (int i = 0; i <= n_columns; i++)
+        edges[i] = span.from + (span.to - span.from) * i / n_columns;
+    const double *shares[MAX_NAMED + 1];
     const LensSeries *series[MAX_NAMED + 1];
     LensSeriesSpec other = {.name = _("Other"), .glyph = LENS_GLYPH_FILL, .color = LENS_COLOR_GREY};
     for (guint i = 0; i <= n_named; i++) {
         LensSeriesSpec spec = i < n_named ? lens_state_series_spec(trace, named[i]) : other;
         series[i] = lens_figure_add_series(figure, &spec);
+        shares[i] = find_shares(figure, sampling, i < n_named ? i : GROUP_OTHER);
     }
-    shares[n_named] = shares[GROUP_OTHER];
-    lens_panel_add_stack(panel, &(LensStack){.edges = edges,
-                                             .n_cells = N_COLUMNS,
-                                             .n_parts = n_named + 1,
-                                             .series = series,
-                                             .values = (const double *const *)shares});
+    lens_panel_add_stack(panel, &(LensStack){edges, n_columns, n_named + 1, series, shares});
     return figure;
 }

@@ -2,6 +2,9 @@
 
 #include "base/number.h"
 
+/* Half the type's range, so that the difference of two times still fits. */
+#define FARTHEST_TICKS G_GINT64_CONSTANT(4600000000000000000)
+
 typedef struct {
     const LensParam *spec;
     GPtrArray *values; /* ends with NULL; empty if it is not set */
@@ -77,24 +80,46 @@ const LensParam *lens_params_find(const LensParams *params, const char *name) {
 }
 
 /* A typed number may have a decimal comma, unless that could also group thousands. */
-static gboolean parse_real(LensText text, double *value) {
+static char *number_dup(LensText text) {
     text = lens_text_strip(text);
-    g_autofree char *copy = g_strndup(text.data, text.length);
-    char *comma = strchr(copy, ',');
-    if (comma && (strlen(comma) != 4 || *copy == '0'))
+    char *number = g_strndup(text.data, text.length);
+    char *comma = strchr(number, ',');
+    if (comma && (strlen(comma) != 4 || *number == '0'))
         *comma = '.';
-    return lens_parse_real(lens_text(copy), value) && isfinite(*value);
+    return number;
+}
+
+static gboolean parse_real(LensText text, double *value) {
+    g_autofree char *number = number_dup(text);
+    return lens_parse_real(lens_text(number), value) && isfinite(*value);
+}
+
+/* An open end is empty. */
+static gboolean split_span(const char *text, LensText *from, LensText *to) {
+    const char *colon = strchr(text, ':');
+    if (!colon)
+        return FALSE;
+    *from = lens_text_strip((LensText){text, colon - text});
+    *to = lens_text_strip(lens_text(colon + 1));
+    if (lens_text_is(*to, "-1"))
+        to->length = 0;
+    return TRUE;
 }
 
 static gboolean parse_span(const char *text, LensSpan *span) {
-    const char *colon = strchr(text, ':');
+    LensText from, to;
     *span = LENS_SPAN_ALL;
-    if (!colon)
-        return FALSE;
-    LensText from = lens_text_strip((LensText){text, colon - text});
-    LensText to = lens_text_strip(lens_text(colon + 1));
-    return (from.length == 0 || parse_real(from, &span->from)) &&
-           (to.length == 0 || lens_text_is(to, "-1") || parse_real(to, &span->to));
+    return split_span(text, &from, &to) && (from.length == 0 || parse_real(from, &span->from)) &&
+           (to.length == 0 || parse_real(to, &span->to));
+}
+
+/* `text` is a number. */
+static LensTime parse_ticks(LensText text, int digits) {
+    g_autofree char *number = number_dup(text);
+    LensTime ticks = 0;
+    if (!lens_parse_fixed(lens_text(number), digits, &ticks))
+        return *number == '-' ? -FARTHEST_TICKS : FARTHEST_TICKS;
+    return CLAMP(ticks, -FARTHEST_TICKS, FARTHEST_TICKS);
 }
 
 static guint find_choice(const LensParam *spec, const char *value) {
@@ -208,6 +233,15 @@ LensSpan lens_params_get_span(const LensParams *params, const char *name) {
     return text && parse_span(text, &span) ? span : LENS_SPAN_ALL;
 }
 
+LensTimeRange lens_params_get_ticks(const LensParams *params, const char *name, int digits) {
+    const char *text = lens_params_get(params, name);
+    LensText from = {0}, to = {0};
+    if (text)
+        split_span(text, &from, &to);
+    return (LensTimeRange){from.length > 0 ? parse_ticks(from, digits) : -FARTHEST_TICKS,
+                           to.length > 0 ? parse_ticks(to, digits) : FARTHEST_TICKS};
+}
+
 guint lens_params_get_choice(const LensParams *params, const char *name) {
     const LensParam *spec = lens_params_find(params, name);
     return spec ? find_choice(spec, lens_params_get(params, name)) : LENS_NONE;
@@ -217,6 +251,17 @@ const char *const *lens_params_get_list(const LensParams *params, const char *na
     static const char *const none[] = {NULL};
     const Entry *entry = find_entry(params, name);
     return entry && entry->values->len > 0 ? (const char *const *)entry->values->pdata : none;
+}
+
+GStrv lens_params_split_list(const LensParams *params, const char *name) {
+    g_autofree char *joined = g_strjoinv(",", (GStrv)lens_params_get_list(params, name));
+    g_auto(GStrv) parts = g_strsplit(joined, ",", 0);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (GStrv part = parts; *part; part++) {
+        if (*g_strstrip(*part))
+            g_strv_builder_add(words, *part);
+    }
+    return g_strv_builder_end(words);
 }
 
 gboolean lens_params_lists(const LensParams *params, const char *name, const char *word) {

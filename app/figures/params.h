@@ -62,6 +62,14 @@ LensSpan lens_params_get_span(const LensParams *params, const char *name); /* el
 guint lens_params_get_choice(const LensParams *params, const char *name);  /* else LENS_NONE */
 const char *const *lens_params_get_list(const LensParams *params, const char *name); /* not NULL */
 
+/* A span as counts of 10^-digits, exact where a real would not be, as for times since 1970. An open
+ * end, or one too far out, lies before or after any trace. */
+
+LensTimeRange lens_params_get_ticks(const LensParams *params, const char *name, int digits);
+
+/* A list's values, split at commas and stripped, without the empty ones. */
+GStrv lens_params_split_list(const LensParams *params, const char *name);
+
 /* Whether a list names `word`: as a whole value, or as one of its comma-separated parts. */
 gboolean lens_params_lists(const LensParams *params, const char *name, const char *word);
 

@@ -82,6 +82,10 @@ void lens_result_add_fact(LensResult *result, const char *key, const char *label
     g_array_append_val(result->facts, fact);
 }
 
+void lens_result_add_count(LensResult *result, const char *key, const char *label, guint count) {
+    lens_result_add_fact(result, key, label, count, "%u", count);
+}
+
 void lens_result_add_duration(LensResult *result, const char *key, const char *label, double ms) {
     g_autofree char *text = lens_duration_dup(ms);
     lens_result_add_fact(result, key, label, ms, "%s", text);

@@ -21,11 +21,6 @@ void lens_model_choice_free(LensModelChoice *choice) {
     g_free(choice);
 }
 
-GStrv lens_model_words_dup(const LensParams *params, const char *name) {
-    g_autofree char *joined = g_strjoinv(",", (GStrv)lens_params_get_list(params, name));
-    return g_strsplit(joined, ",", -1);
-}
-
 static int compare_models(const LensModelItem *a, const LensModelItem *b) {
     int order = lens_natural_compare(a->model->name, b->model->name);
     return order ? order : b->model->version - a->model->version;
@@ -168,7 +163,7 @@ static gboolean names_arch(const char *word, const LensArchItem *item) {
 }
 
 gboolean lens_model_choice_keeps_name(const LensModelChoice *choice, const char *name) {
-    g_auto(GStrv) words = lens_model_words_dup(choice->params, "arch");
+    g_auto(GStrv) words = lens_params_split_list(choice->params, "arch");
     LensModelDevice device = {.cores = 1};
     gsize length = strcspn(name, "0123456789");
     g_strlcpy(device.kind, name, MIN(length + 1, sizeof device.kind));
@@ -216,7 +211,7 @@ static void gather_archs(LensModelChoice *choice, const LensModelItem *energy) {
 }
 
 static gboolean keep_archs(LensModelChoice *choice, GError **error) {
-    g_auto(GStrv) words = lens_model_words_dup(choice->params, "arch");
+    g_auto(GStrv) words = lens_params_split_list(choice->params, "arch");
     gboolean by_number = lens_params_has(choice->params, "combination");
     gint64 combination = lens_params_get_int(choice->params, "combination");
     gboolean any = choice->archs->len == 0;

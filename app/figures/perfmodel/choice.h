@@ -58,8 +58,5 @@ const LensArchItem *lens_model_choice_find(const LensModelChoice *choice, const 
  */
 gboolean lens_model_choice_keeps_name(const LensModelChoice *choice, const char *name);
 
-/* The values of a list parameter, split at commas. */
-GStrv lens_model_words_dup(const LensParams *params, const char *name);
-
 /* The LensPerfModels that the figure shows, borrowed. Empty if the parameters are wrong. */
 GPtrArray *lens_models_chosen_new(const GPtrArray *runs, const LensParams *params);

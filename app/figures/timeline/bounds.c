@@ -29,7 +29,7 @@ void lens_timeline_bounds_init(LensTimelineBounds *bounds, LensTimeline *timelin
     *bounds = (LensTimelineBounds){.path_ticks = NAN, .area_ticks = NAN};
     if ((has_path || has_outliers) && trace->tasks->len == 0) {
         lens_problems_add(result->problems, 0,
-                          _("The trace has no tasks, so it has no bounds and no outliers."));
+                          _("the trace has no tasks, so it has no bounds and no outliers"));
         return;
     }
     LensTime length;
@@ -39,8 +39,8 @@ void lens_timeline_bounds_init(LensTimelineBounds *bounds, LensTimeline *timelin
                                  lens_trace_to_ms(trace, length));
     } else if (has_path) {
         lens_problems_add(result->problems, 0,
-                          _("The critical path needs dependencies, which this trace does not "
-                            "record. Open the raw trace or the whole folder."));
+                          _("the critical path needs dependencies, which this trace does not "
+                            "record; open the raw trace or the whole folder"));
     }
     if (has_bounds) {
         bounds->start = find_first_start(trace, range);
@@ -51,8 +51,8 @@ void lens_timeline_bounds_init(LensTimelineBounds *bounds, LensTimeline *timelin
     if (has_outliers) {
         bounds->outliers = lens_outliers_new(trace, trace->span);
         g_array_append_vals(timeline->found_tasks, bounds->outliers->data, bounds->outliers->len);
-        lens_result_add_fact(result, "outliers", _("Outliers"), bounds->outliers->len, "%u",
-                             bounds->outliers->len);
+        guint n = bounds->outliers->len;
+        lens_result_add_count(result, "outliers", ngettext("Outlier", "Outliers", n), n);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Which lanes and variables the timeline shows, and how busy they are. */
-#include "base/pyramid.h"
 #include "figures/lane-filter.h"
+#include "figures/level-sums.h"
 #include "figures/timeline/timeline.h"
 
 /* Levels of nesting that fit into one row. */
@@ -157,17 +157,8 @@ static void add_host(LensTimeline *timeline, guint32 index) {
     g_hash_table_insert(timeline->hosts_of_type, GUINT_TO_POINTER(lane->type), GUINT_TO_POINTER(n));
 }
 
-static GPtrArray *levels_new(const LensTimeline *timeline) {
-    GPtrArray *levels = g_ptr_array_new();
-    for (guint i = 0; i < timeline->trace->containers->len; i++) {
-        for (guint32 index = timeline->nodes[i].first_lane; index != LENS_NONE;
-             index = timeline->next_lane[index]) {
-            const LensLane *lane = lens_trace_lane(timeline->trace, index);
-            for (guint level = 0; level < lane->n_levels; level++)
-                g_ptr_array_add(levels, &lane->levels[level]);
-        }
-    }
-    return levels;
+static gboolean is_worker(const LensTrace *trace, guint32 container) {
+    return lens_trace_container(trace, container)->role == LENS_ROLE_WORKER;
 }
 
 /* A worker is busy in a task, at whatever depth; anything else in any state but an idle one. */
@@ -179,31 +170,46 @@ static void measure_lanes(LensTimeline *timeline) {
         is_task[i] = lens_trace_state(trace, i)->class == LENS_CLASS_TASK;
         is_active[i] = lens_trace_state(trace, i)->class != LENS_CLASS_IDLE;
     }
-    for (guint i = trace->containers->len; i-- > 0;) {
-        if (g_cancellable_is_cancelled(timeline->request->cancellable))
-            return;
-        LensTimelineNode *node = &timeline->nodes[i];
-        const LensContainer *container = lens_trace_container(trace, i);
-        gboolean is_worker = container->role == LENS_ROLE_WORKER;
-        for (guint32 index = node->first_lane; index != LENS_NONE;
+    g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(LensLevelSum));
+    g_autoptr(GArray) owners = g_array_new(FALSE, FALSE, sizeof(guint32)); /* or LENS_NONE */
+    for (guint32 i = 0; i < trace->containers->len; i++) {
+        for (guint32 index = timeline->nodes[i].first_lane; index != LENS_NONE;
              index = timeline->next_lane[index]) {
             const LensLane *lane = lens_trace_lane(trace, index);
             add_host(timeline, index);
-            double *busy = &timeline->busy_of_lane[index];
             for (guint level = 0; level < lane->n_levels; level++) {
-                double sum = lens_intervals_sum(&lane->levels[level], timeline->range,
-                                                is_worker ? is_task : is_active, timeline->totals);
-                *busy += is_worker || level == 0 ? sum : 0;
-            }
-            if (is_worker || trace->workers->len == 0) {
-                node->busy += *busy;
-                node->n_busy++;
+                LensLevelSum sum = {&lane->levels[level],
+                                    is_worker(trace, i) ? is_task : is_active};
+                guint32 owner = is_worker(trace, i) || level == 0 ? index : LENS_NONE;
+                g_array_append_val(levels, sum);
+                g_array_append_val(owners, owner);
             }
         }
-        node->n_busy += is_worker && node->shown && node->first_lane == LENS_NONE;
+    }
+    lens_levels_sum(levels, timeline->range, timeline->totals, trace->states->len);
+    for (guint i = 0; i < levels->len; i++) {
+        guint32 owner = g_array_index(owners, guint32, i);
+        if (owner != LENS_NONE)
+            timeline->busy_of_lane[owner] += g_array_index(levels, LensLevelSum, i).sum;
+    }
+}
+
+/* A container is as busy as the workers in and below it, or as all its lanes if there are none. */
+static void measure_containers(LensTimeline *timeline) {
+    const LensTrace *trace = timeline->trace;
+    for (guint i = trace->containers->len; i-- > 0;) {
+        LensTimelineNode *node = &timeline->nodes[i];
+        gboolean counts = is_worker(trace, i) || trace->workers->len == 0;
+        for (guint32 lane = node->first_lane; counts && lane != LENS_NONE;
+             lane = timeline->next_lane[lane]) {
+            node->busy += timeline->busy_of_lane[lane];
+            node->n_busy++;
+        }
+        node->n_busy += is_worker(trace, i) && node->shown && node->first_lane == LENS_NONE;
         if (i > 0) {
-            timeline->nodes[container->parent].busy += node->busy;
-            timeline->nodes[container->parent].n_busy += node->n_busy;
+            LensTimelineNode *parent = &timeline->nodes[lens_trace_container(trace, i)->parent];
+            parent->busy += node->busy;
+            parent->n_busy += node->n_busy;
         }
     }
 }
@@ -220,15 +226,13 @@ void lens_timeline_choose_contents(LensTimeline *timeline) {
 
     g_autoptr(LensLaneFilter) filter = lens_lane_filter_new(timeline->params);
     g_autofree guint8 *passing = passing_new(trace, filter);
-    gboolean main = lens_params_get_choice(timeline->params, "show") != LENS_SHOW_ALL;
-    timeline->workers_only = main && show_workers(timeline, passing);
+    gboolean is_main = lens_params_get_choice(timeline->params, "show") != LENS_SHOW_ALL;
+    timeline->workers_only = is_main && show_workers(timeline, passing);
     gboolean any = timeline->workers_only ||
-                   (main && show_containers(timeline, passing, filter, FALSE)) ||
+                   (is_main && show_containers(timeline, passing, filter, FALSE)) ||
                    show_containers(timeline, passing, filter, TRUE);
     if (!any && filter)
-        lens_problems_add(timeline->result->problems, 0, _("No lane matches --lanes."));
-
-    g_autoptr(GPtrArray) levels = levels_new(timeline);
-    lens_pyramids_prepare(levels);
+        lens_problems_add(timeline->result->problems, 0, _("no lane matches --lanes"));
     measure_lanes(timeline);
+    measure_containers(timeline);
 }

@@ -75,7 +75,8 @@ gboolean lens_timeline_has_memory(const LensTrace *trace) {
 
 guint lens_timeline_add_memory(LensTimeline *timeline, double weight) {
     const LensTrace *trace = timeline->trace;
-    LensPanel *panel = lens_timeline_add_plot(timeline, (LensAxisSpec){_("Memory"), "MiB"}, weight);
+    LensPanel *panel =
+        lens_timeline_add_plot(timeline, (LensAxisSpec){_("Memory"), _("MiB")}, weight);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     for (guint i = 0; i < trace->variables->len; i++) {
         const LensVariable *variable = lens_trace_variable(trace, i);

@@ -3,9 +3,19 @@
 
 #define MAX_LISTED_EVENTS 6
 
+G_GNUC_PRINTF(3, 4)
+static void add_line(GString *text, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_string_append_c(text, '\n');
+    g_string_append_printf(text, _("%s: %s"), label, value);
+}
+
 static void add_name(GString *text, const char *label, const LensTrace *trace, guint32 name) {
     if (name != 0)
-        g_string_append_printf(text, "\n%s: %s", label, lens_trace_name(trace, name));
+        add_line(text, label, "%s", lens_trace_name(trace, name));
 }
 
 static void add_container(GString *text, const char *label, const LensTrace *trace,
@@ -19,7 +29,7 @@ static void add_time(GString *text, const char *label, const LensTrace *trace, L
     if (time == LENS_NO_TIME)
         return;
     lens_format_fixed(digits, time, trace->digits);
-    g_string_append_printf(text, "\n%s: %s %s", label, digits, lens_trace_unit_name(trace));
+    add_line(text, label, "%s %s", digits, lens_trace_unit_name(trace));
 }
 
 static void add_times(GString *text, const LensTrace *trace, LensTime start, LensTime end) {
@@ -36,27 +46,27 @@ static void add_bytes(GString *text, gint64 bytes) {
         return;
     g_autofree char *size =
         g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS | G_FORMAT_SIZE_LONG_FORMAT);
-    g_string_append_printf(text, "\n%s: %s", _("Size"), size);
+    add_line(text, _("Size"), "%s", size);
 }
 
 static void add_task(GString *text, const LensTrace *trace, const LensTask *task) {
     g_autofree char *job = lens_trace_job_dup(trace, task);
-    g_string_append_printf(text, "\n%s: %s", _("Job"), job);
+    add_line(text, _("Job"), "%s", job);
     add_time(text, _("Submitted"), trace, task->submit);
     add_time(text, _("Ready"), trace, task->ready);
     add_name(text, _("Model"), trace, task->symbol);
     add_name(text, _("Implementation"), trace, task->arch);
     add_bytes(text, task->size_bytes);
-    g_string_append_printf(text, "\n%s: %08x", _("Footprint"), task->footprint);
-    g_string_append_printf(text, "\n%s: %d", _("Priority"), task->priority);
+    add_line(text, _("Footprint"), "%08x", task->footprint);
+    add_line(text, _("Priority"), "%d", task->priority);
     if (task->iteration >= 0)
-        g_string_append_printf(text, "\n%s: %d", _("Iteration"), task->iteration);
+        add_line(text, _("Iteration"), "%d", task->iteration);
     if (task->subiteration >= 0)
-        g_string_append_printf(text, "\n%s: %d", _("Subiteration"), task->subiteration);
+        add_line(text, _("Subiteration"), "%d", task->subiteration);
     double ms = lens_trace_to_ms(trace, task->end - task->start);
     if (task->flops > 0 && ms > 0)
-        g_string_append_printf(text, "\n%s: %.4g GFlop, %.4g GFlop/s", _("Work"), task->flops / 1e9,
-                               task->flops / 1e6 / ms);
+        add_line(text, _("Work"), "%.4g GFlop, %.4g GFlop/s", task->flops / 1e9,
+                 task->flops / 1e6 / ms);
 }
 
 /* The task of this worker whose times are nearest to the interval's, if they overlap. */
@@ -98,8 +108,8 @@ static void describe_events(const LensTimelineBars *bars, guint row, LensTime ti
         if (n++ == MAX_LISTED_EVENTS)
             g_string_append(text, "\n…");
         else
-            g_string_append_printf(text, "\n%s: %s", lens_trace_name(trace, event->type),
-                                   lens_trace_name(trace, event->value));
+            add_line(text, lens_trace_name(trace, event->type), "%s",
+                     lens_trace_name(trace, event->value));
     }
     hit->text = g_string_free(text, FALSE);
 }

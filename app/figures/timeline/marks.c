@@ -149,13 +149,13 @@ void lens_timeline_add_links(LensTimeline *timeline) {
     GArray *arrows = links->arrows.arrows = g_array_new(FALSE, FALSE, sizeof(LensArrow));
     g_array_set_size(arrows, trace->links->len);
     double per_unit = (double)lens_power_of_ten(trace->digits);
-    gboolean main = lens_params_get_choice(timeline->params, "show") == LENS_SHOW_MAIN;
+    gboolean is_main = lens_params_get_choice(timeline->params, "show") == LENS_SHOW_MAIN;
     guint n = 0;
     for (guint32 i = 0; i < trace->links->len; i++) {
         const LensLink *link = lens_trace_link(trace, i);
         guint32 from = find_link_row(timeline, link->from), to = find_link_row(timeline, link->to);
         if (from == LENS_NONE || to == LENS_NONE || (from == to && link->from != link->to) ||
-            (main && lens_timeline_is_topology(trace, link)))
+            (is_main && lens_timeline_is_topology(trace, link)))
             continue;
         g_array_index(arrows, LensArrow, n++) = (LensArrow){(double)link->start / per_unit,
                                                             (double)link->end / per_unit,

@@ -32,32 +32,30 @@ static const struct {
     gboolean (*is_possible)(const LensTrace *trace);
     guint (*add)(LensTimeline *timeline, double weight);
 } PANELS[] = {
-    {"ready", N_("The trace does not count ready tasks."), lens_timeline_has_ready,
+    {"ready", N_("the trace does not count ready tasks"), lens_timeline_has_ready,
      lens_timeline_add_ready},
-    {"gflops", N_("The trace has no flop counts."), lens_timeline_has_gflops,
+    {"gflops", N_("the trace has no flop counts"), lens_timeline_has_gflops,
      lens_timeline_add_gflops},
-    {"transfers", N_("The trace has no transfers of known size."), lens_timeline_has_transfers,
+    {"transfers", N_("the trace has no transfers of known size"), lens_timeline_has_transfers,
      lens_timeline_add_transfers},
-    {"memory", N_("The trace does not record the memory in use."), lens_timeline_has_memory,
+    {"memory", N_("the trace does not record the memory in use"), lens_timeline_has_memory,
      lens_timeline_add_memory},
-    {"iterations", N_("The trace has no iterations."), lens_timeline_has_iterations,
+    {"iterations", N_("the trace has no iterations"), lens_timeline_has_iterations,
      lens_timeline_add_iterations},
-    {"breakdown", N_("The trace has no tasks to account for."), has_breakdown, add_breakdown},
+    {"breakdown", N_("the trace has no tasks to account for"), has_breakdown, add_breakdown},
 };
 
 gboolean lens_timeline_check_panels(const LensParams *params, GError **error) {
-    for (const char *const *value = lens_params_get_list(params, "panel"); *value; value++) {
-        g_auto(GStrv) names = g_strsplit(*value, ",", -1);
-        for (char **name = names; *name; name++) {
-            gsize i = 0;
-            while (i < G_N_ELEMENTS(PANELS) && !g_str_equal(g_strstrip(*name), PANELS[i].name))
-                i++;
-            if (i == G_N_ELEMENTS(PANELS) && **name)
-                return lens_fail(error, LENS_ERROR_USAGE,
-                                 _("There is no panel “%s”. The panels are ready, gflops, "
-                                   "transfers, memory, iterations and breakdown."),
-                                 *name);
-        }
+    g_auto(GStrv) names = lens_params_split_list(params, "panel");
+    for (GStrv name = names; *name; name++) {
+        gsize i = 0;
+        while (i < G_N_ELEMENTS(PANELS) && !g_str_equal(*name, PANELS[i].name))
+            i++;
+        if (i == G_N_ELEMENTS(PANELS))
+            return lens_fail(error, LENS_ERROR_USAGE,
+                             _("there is no panel “%s”; the panels are ready, gflops, transfers, "
+                               "memory, iterations and breakdown"),
+                             *name);
     }
     return TRUE;
 }
@@ -71,7 +69,7 @@ guint lens_timeline_add_panels(LensTimeline *timeline, double weight) {
         if (PANELS[i].is_possible(timeline->trace))
             n += PANELS[i].add(timeline, weight);
         else
-            lens_problems_add(timeline->result->problems, 0, _(PANELS[i].missing), NULL);
+            lens_problems_add_each(timeline->result->problems, "%s", _(PANELS[i].missing));
     }
     return n;
 }

@@ -142,6 +142,6 @@ guint lens_timeline_add_transfers(LensTimeline *timeline, double weight) {
         add_amount(rates, parts[is_message], lens_timeline_to_span(trace, times),
                    (double)link->bytes / 1e6);
     }
-    draw_rates(timeline, rates, (LensAxisSpec){_("Transfers"), "MB/s"}, weight);
+    draw_rates(timeline, rates, (LensAxisSpec){_("Transfers"), _("MB/s")}, weight);
     return 1;
 }

@@ -220,7 +220,7 @@ static char *label_dup(const Tree *tree, guint32 index, gboolean is_folded) {
     if (is_rank_row(tree, index))
         return g_strdup_printf(_("Rank %d"), container->rank);
     if (!is_folded && lane != LENS_NONE && tree->timeline->next_lane[lane] != LENS_NONE)
-        return g_strdup_printf("%s: %s", container_name(trace, index),
+        return g_strdup_printf(_("%s: %s"), container_name(trace, index),
                                lens_trace_name(trace, lens_trace_lane(trace, lane)->type));
     return g_strdup(container_name(trace, index));
 }
@@ -233,7 +233,7 @@ static gboolean add_lone_variable(const Tree *tree, guint32 container, guint dep
         tree->timeline->next_variable[node->first_variable] != LENS_NONE)
         return FALSE;
     guint32 type = lens_trace_variable(tree->trace, node->first_variable)->type;
-    char *label = g_strdup_printf("%s: %s", container_name(tree->trace, container),
+    char *label = g_strdup_printf(_("%s: %s"), container_name(tree->trace, container),
                                   lens_trace_name(tree->trace, type));
     add_row(tree, label, depth, NAN)->variable = node->first_variable;
     return TRUE;
@@ -297,8 +297,15 @@ void lens_timeline_arrange_rows(LensTimeline *timeline) {
         timeline->track_of_lane[i] = LENS_NONE;
     link_members(&tree);
     guint depth = 0;
+    gboolean all_open = TRUE;
     for (guint32 at = tree.first_top; at != LENS_NONE;) {
         gboolean is_open = add_container(&tree, at, depth);
+        all_open &= is_open;
         at = walk(&tree, at, LENS_NONE, is_open, &depth);
     }
+    /* A tab keeps the folds of rows that it no longer shows. */
+    if (all_open && lens_params_has(timeline->params, "collapse") &&
+        !(timeline->request->want & LENS_WANT_ALL_TABLES))
+        lens_problems_add(timeline->result->problems, 0,
+                          _("no row that can be folded matches --collapse"));
 }

@@ -19,9 +19,7 @@ void lens_timeline_read_search(LensTimeline *timeline) {
     const char *typed = lens_params_get(params, "find");
     g_autofree char *find = g_strstrip(g_utf8_make_valid(typed ? typed : "", -1));
     gboolean has_names = *find || *lens_params_get_list(params, "highlight");
-    LensSpan durations = lens_params_get_span(params, "durations");
-    timeline->lasting = (LensTimeRange){lens_trace_from_unit(trace, durations.from),
-                                        lens_trace_from_unit(trace, durations.to)};
+    timeline->lasting = lens_params_get_ticks(params, "durations", trace->digits);
     timeline->found_tasks = lens_timeline_find_job(trace, find);
     if (!has_names && !limits_durations(timeline))
         return;
@@ -36,7 +34,7 @@ void lens_timeline_read_search(LensTimeline *timeline) {
     }
     if (!any && has_names)
         lens_problems_add(timeline->result->problems, 0,
-                          _("No state or job matches what is to be found or highlighted."));
+                          _("no state or job matches what is to be found or highlighted"));
 }
 
 static gboolean lasts(const LensTimeline *timeline, const LensIntervals *intervals, gsize i) {

@@ -1,4 +1,5 @@
 /* The timeline's tables: its lanes, its states, the selection and the chosen task. */
+#include "figures/level-sums.h"
 #include "figures/timeline/timeline.h"
 
 void lens_timeline_add_time_column(LensTable *table, const LensTrace *trace, const char *name,
@@ -79,12 +80,14 @@ static void fill_state_table(const LensTimeline *timeline, LensTable *table, Len
 
 static void add_selection_table(LensTimeline *timeline) {
     g_autofree LensTotal *totals = g_new0(LensTotal, timeline->trace->states->len);
+    g_autoptr(GArray) levels = g_array_new(FALSE, FALSE, sizeof(LensLevelSum));
     for (guint i = 0; i < timeline->lanes->len; i++) {
         const LensLane *lane =
             lens_trace_lane(timeline->trace, g_array_index(timeline->lanes, guint32, i));
         for (guint level = 0; level < lane->n_levels; level++)
-            lens_intervals_sum(&lane->levels[level], timeline->selection, NULL, totals);
+            g_array_append_vals(levels, &(LensLevelSum){&lane->levels[level]}, 1);
     }
+    lens_levels_sum(levels, timeline->selection, totals, timeline->trace->states->len);
     fill_state_table(timeline, lens_result_add_table(timeline->result, "selection", _("Selection")),
                      totals, timeline->selection);
 }

@@ -80,11 +80,11 @@ gboolean lens_timeline_choose_task(LensTimeline *timeline, GError **error) {
         return TRUE;
     g_autoptr(GArray) entries = lens_timeline_find_job(trace, job);
     if (entries->len == 0)
-        return lens_fail(error, LENS_ERROR_USAGE, _("The trace has no task with the job id “%s”."),
+        return lens_fail(error, LENS_ERROR_USAGE, _("the trace has no task with the job id “%s”"),
                          job);
     if (trace->n_ranks > 1 && !strchr(job, '_'))
         return lens_fail(error, LENS_ERROR_USAGE,
-                         _("In an MPI run a job id starts with its rank, as in 0_%s."), job);
+                         _("in an MPI run a job id starts with its rank, as in 0_%s"), job);
     /* A job may have further entries, which only carry dependencies. */
     guint own = 0;
     while (own + 1 < entries->len && !ran(trace, g_array_index(entries, guint32, own)))
@@ -94,7 +94,7 @@ gboolean lens_timeline_choose_task(LensTimeline *timeline, GError **error) {
     add_neighbours(timeline, entries, TRUE);
     if (!ran(trace, timeline->chosen_task))
         lens_problems_add(timeline->result->problems, 0,
-                          _("Job %s ran on no worker, so only its neighbours are shown."), job);
+                          _("job %s ran on no worker, so only its neighbours are shown"), job);
     else if (!lens_request_has_time_range(timeline->request))
         zoom_to_chosen(timeline);
     return TRUE;

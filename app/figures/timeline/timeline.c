@@ -48,11 +48,11 @@ static void timeline_init(LensTimeline *timeline, const LensRequest *request, Le
     g_array_set_clear_func(timeline->rows, (GDestroyNotify)lens_timeline_row_clear);
     if (!lens_params_has(request->params, "selection"))
         return;
-    LensSpan span = lens_params_get_span(request->params, "selection");
-    timeline->selection.start = MAX(lens_trace_from_unit(trace, span.from), trace->span.start);
-    timeline->selection.end = MIN(lens_trace_from_unit(trace, span.to), trace->span.end);
+    LensTimeRange wish = lens_params_get_ticks(request->params, "selection", trace->digits);
+    timeline->selection =
+        (LensTimeRange){MAX(wish.start, trace->span.start), MIN(wish.end, trace->span.end)};
     if (!lens_timeline_has_selection(timeline))
-        lens_problems_add(result->problems, 0, _("The selection lies outside the trace."));
+        lens_problems_add(result->problems, 0, _("the selection is outside the trace"));
 }
 
 static LensAxis *add_time_axis(const LensTimeline *timeline) {
@@ -140,13 +140,16 @@ static void add_controls(LensTimeline *timeline) {
     lens_timeline_offer_panels(timeline);
 }
 
-static void warn_if_outside(const LensTimeline *timeline, LensResult *result) {
+static void warn_if_outside(const LensTimeline *timeline) {
     const LensTrace *trace = timeline->trace;
-    if (timeline->range.start > trace->span.end || timeline->range.end < trace->span.start)
-        lens_problems_add(result->problems, 0,
-                          _("the range is outside the trace, which lasts from %g to %g %s"),
-                          lens_trace_to_unit(trace, trace->span.start),
-                          lens_trace_to_unit(trace, trace->span.end), lens_trace_unit_name(trace));
+    if (timeline->range.start <= trace->span.end && timeline->range.end >= trace->span.start)
+        return;
+    char start[LENS_NUMBER_SIZE], end[LENS_NUMBER_SIZE];
+    lens_format_real(start, lens_trace_to_unit(trace, trace->span.start));
+    lens_format_real(end, lens_trace_to_unit(trace, trace->span.end));
+    lens_problems_add(timeline->result->problems, 0,
+                      _("the range is outside the trace, which lasts from %s to %s %s"), start, end,
+                      lens_trace_unit_name(trace));
 }
 
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
@@ -159,7 +162,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     lens_timeline_choose_contents(&timeline);
     if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
         return FALSE;
-    warn_if_outside(&timeline, result);
+    warn_if_outside(&timeline);
     lens_timeline_arrange_rows(&timeline);
     lens_timeline_read_search(&timeline);
 
@@ -168,7 +171,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     g_auto(LensTimelineBounds) bounds;
     lens_timeline_bounds_init(&bounds, &timeline);
     lens_timeline_add_steps(&timeline);
-    if (request->want & (LENS_WANT_TABLE | LENS_WANT_ALL_TABLES))
+    if (request->want & LENS_WANT_TABLE)
         lens_timeline_add_lane_table(&timeline);
     if (request->want & LENS_WANT_ALL_TABLES) {
         lens_timeline_add_other_tables(&timeline);

@@ -18,10 +18,9 @@ GPtrArray *lens_usage_columns_new(const LensParams *params, const LensCycleUsage
                                   GError **error) {
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     const GArray *columns = usage->usage->columns;
-    g_autofree char *joined = g_strjoinv(",", (GStrv)lens_params_get_list(params, "panel"));
-    g_auto(GStrv) names = g_strsplit(joined, ",", 0);
+    g_auto(GStrv) names = lens_params_split_list(params, "panel");
     for (GStrv name = names; *name; name++) {
-        const LensUsageColumn *column = lens_usage_find_column(usage->usage, g_strstrip(*name));
+        const LensUsageColumn *column = lens_usage_find_column(usage->usage, *name);
         if (column) {
             g_ptr_array_add(chosen, (gpointer)column);
             continue;
