@@ -13,8 +13,6 @@
 
 #define N_RUNS 150
 
-static const LensTimeRange everything = {G_MININT64, G_MAXINT64};
-
 static double sometimes(GRand *random, double most) {
     return g_rand_int_range(random, 0, 3) ? 0 : g_rand_double_range(random, 0, most);
 }
@@ -43,7 +41,7 @@ static TestSimulation random_run(GRand *random) {
 
 static LensTimeRange random_range(GRand *random, const LensTrace *trace) {
     LensTime start = (LensTime)g_rand_double_range(random, 0, (double)trace->span.end / 2);
-    return g_rand_boolean(random) ? everything
+    return g_rand_boolean(random) ? LENS_ALL_TIME
                                   : (LensTimeRange){start, start + trace->span.end / 2};
 }
 
@@ -103,8 +101,8 @@ static void test_wrong_dependencies(void) {
                 g_array_index(trace->tasks, LensTask, edge.after).worker = LENS_NONE;
         }
         g_autoptr(LensDiagnosis) diagnosis =
-            lens_diagnosis_new(trace, everything, LENS_EVIDENCE_RECORDED);
-        lens_diagnosis_attribute(diagnosis, NULL);
+            lens_diagnosis_new(trace, LENS_ALL_TIME, LENS_EVIDENCE_RECORDED);
+        lens_diagnosis_attribute(diagnosis, NULL, 0);
         g_assert_cmpfloat(diagnosis->critical_path_ms, <=, diagnosis->makespan_ms);
         g_assert_cmpfloat(diagnosis->remaining_ms, <=, diagnosis->makespan_ms);
     }
@@ -173,23 +171,23 @@ static void test_area_bound(void) {
 static void test_outliers(void) {
     TestSimulation run = test_healthy_run(4, 4);
     g_autoptr(LensTrace) steady = test_simulate(&run);
-    g_autoptr(GArray) none = lens_outliers_new(steady, everything);
+    g_autoptr(GArray) none = lens_outliers_new(steady, LENS_ALL_TIME);
     g_assert_cmpuint(none->len, ==, 0);
 
     run.outlier_share = 0.05;
     run.outlier_factor = 2;
     g_autoptr(LensTrace) trace = test_simulate(&run);
-    g_autoptr(GArray) outliers = lens_outliers_new(trace, everything);
+    g_autoptr(GArray) outliers = lens_outliers_new(trace, LENS_ALL_TIME);
     guint n_long = 0;
     for (guint32 i = 0; i < trace->tasks->len; i++)
-        n_long += weight_of(trace, i, everything) > 3000000;
+        n_long += weight_of(trace, i, LENS_ALL_TIME) > 3000000;
     g_assert_cmpuint(n_long, >, 0);
     g_assert_cmpuint(outliers->len, ==, n_long);
 
     /* With a size of their own, the long ones are their own like. */
     for (guint i = 0; i < outliers->len; i++)
         g_array_index(trace->tasks, LensTask, g_array_index(outliers, guint32, i)).size_bytes++;
-    g_autoptr(GArray) explained = lens_outliers_new(trace, everything);
+    g_autoptr(GArray) explained = lens_outliers_new(trace, LENS_ALL_TIME);
     g_assert_cmpuint(explained->len, ==, 0);
 }
 
@@ -199,9 +197,14 @@ static void test_quantiles(void) {
         g_autofree double *values = g_new(double, n);
         for (guint i = 0; i < n; i++)
             values[i] = g_rand_int_range(random, 0, n % 2 ? 5 : 1000);
+        g_autofree double *placed = g_memdup2(values, n * sizeof *values);
         double q = n % 5 / 4.0, found = lens_select_quantile(values, n, q);
+        lens_select_quartiles(placed, n);
         lens_sort_reals(values, n);
         g_assert_cmpfloat(found, ==, lens_quantile(values, n, q));
+        for (guint k = 1; k <= 3; k++)
+            g_assert_cmpfloat(lens_quantile(placed, n, k / 4.0), ==,
+                              lens_quantile(values, n, k / 4.0));
     }
 }
 
@@ -240,7 +243,7 @@ static void test_sums(void) {
         g_autoptr(LensShares) breakdown =
             lens_breakdown_new(diagnosis->history, diagnosis->set->span, 17);
         check_sums(breakdown);
-        lens_diagnosis_attribute(diagnosis, NULL);
+        lens_diagnosis_attribute(diagnosis, NULL, 0);
         double sum_ms = diagnosis->remaining_ms;
         for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++) {
             g_assert_cmpfloat(lens_diagnosis_lost_ms(diagnosis, loss), >=, 0);
@@ -276,8 +279,7 @@ static void test_reasons_for_idling(void) {
         g_autoptr(LensTrace) trace = test_simulate(&run);
         LensTimeRange span;
         lens_trace_task_span(trace, &span);
-        g_autoptr(LensHistory) history = lens_history_new(trace, LENS_EVIDENCE_RECORDED);
-        g_autoptr(LensShares) breakdown = lens_breakdown_new(history, span, 1);
+        g_autoptr(LensShares) breakdown = lens_breakdown_new_of_trace(trace, span, 1);
         guint32 worker = g_rand_int(random) % trace->workers->len;
         double share[LENS_N_PARTS] = {0};
         for (guint k = 0; k < n_samples; k++)
@@ -294,8 +296,9 @@ static void check_replay(const LensTrace *trace, LensTimeRange range) {
     g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range, LENS_EVIDENCE_RECORDED);
     if (!diagnosis)
         return;
+    g_autoptr(LensPlan) plan = lens_plan_new(diagnosis->history, diagnosis->set, diagnosis->speeds);
     LensReplay replay = {LENS_SCHEDULER_AS_RUN, LENS_CAUSE_NONE};
-    lens_replay_all(diagnosis->plan, &replay, 1);
+    lens_replay_all(plan, &replay, 1);
     g_assert_cmpfloat_with_epsilon(replay.makespan_ms, diagnosis->makespan_ms, 1e-6);
 }
 

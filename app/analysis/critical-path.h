@@ -8,6 +8,6 @@
 GArray *lens_critical_path_new(const LensTrace *trace, LensTimeRange range, LensTime *length);
 
 /* The same in a graph that is already built. `durations`, unless NULL, stands in for the measured
- * ones; it has one for each task of the trace, and only those in `range` are read. */
+ * ones; it has one for each task in `range`, by start. */
 GArray *lens_critical_path_in_graph(const LensTaskGraph *graph, LensTimeRange range,
                                     const LensTime *durations, LensTime *length);

@@ -12,6 +12,7 @@ sources = files(
   'outliers.c',
   'state-stats.c',
   'task-graph.c',
+  'task-order.c',
   'task-set.c',
   'task-stats.c',
   'workload.c',

@@ -73,14 +73,37 @@ static void select_nth(double *values, gsize n, gsize k) {
     lens_sort_reals(values, n);
 }
 
+/* Puts in place the two values that a quantile lies between. Those before `from` are already no
+ * larger than the rest, and those from `to` on no smaller. Returns the place of the first. */
+static gsize place_quantile(double *values, gsize n, double q, gsize from, gsize to) {
+    gsize k = (gsize)(q * (double)(n - 1)), next = k + 1;
+    select_nth(values + from, to - from, k - from);
+    if (next == to)
+        return k;
+    double least = values[next];
+    for (gsize i = next + 1; i < to; i++) {
+        if (values[i] < least) {
+            least = values[i];
+            next = i;
+        }
+    }
+    values[next] = values[k + 1];
+    values[k + 1] = least;
+    return k;
+}
+
 double lens_select_quantile(double *values, gsize n, double q) {
-    if (n == 0)
-        return NAN;
-    double position = q * (double)(n - 1);
-    gsize k = (gsize)position;
-    select_nth(values, n, k);
-    double next = values[n - 1];
-    for (gsize i = k + 1; i < n; i++)
-        next = MIN(next, values[i]);
-    return values[k] + (position - (double)k) * (next - values[k]);
+    if (n > 0)
+        place_quantile(values, n, q, 0, n);
+    return lens_quantile(values, n, q);
+}
+
+void lens_select_quartiles(double *values, gsize n) {
+    if (n < 32) {
+        lens_sort_reals(values, n);
+        return;
+    }
+    gsize middle = place_quantile(values, n, 0.5, 0, n);
+    place_quantile(values, n, 0.25, 0, middle);
+    place_quantile(values, n, 0.75, middle + 2, n);
 }

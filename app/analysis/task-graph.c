@@ -1,94 +1,101 @@
 #include "analysis/task-graph.h"
 
-#include "analysis/task-set.h"
+/* In place of a node: a job that never ran, and that the search has yet to reach. */
+#define UNREACHED (LENS_NONE - 1)
+
+/* A job, and the first of its edges that the search has not followed. */
+typedef struct {
+    guint32 job, edge;
+} Frame;
 
 typedef struct {
     LensTaskGraph *graph;
-    guint32 *first, *before; /* the predecessors of every job, as the trace numbers them */
-    guint32 *node;           /* that stands for each job, or LENS_NONE */
-    guint32 *next;           /* the first edge of each job that the search has not followed */
-    guint8 *reached;
-    guint32 *stack;
+    const LensLists *predecessors;
+    guint32 *node; /* that stands for each job, or LENS_NONE */
+    Frame *stack;
 } Builder;
 
-static void index_predecessors(Builder *builder, guint32 n_jobs, const GArray *dependencies) {
-    builder->first = g_new0(guint32, (gsize)n_jobs + 2);
-    builder->before = g_new(guint32, (gsize)dependencies->len + 1);
+LensLists lens_predecessors_make(const LensTrace *trace, const GArray *dependencies) {
+    const LensDependency *edges = (const LensDependency *)dependencies->data;
+    LensLists lists = lens_lists_make(trace->tasks->len);
     for (guint i = 0; i < dependencies->len; i++)
-        builder->first[g_array_index(dependencies, LensDependency, i).after + 2]++;
-    for (guint32 job = 0; job < n_jobs; job++)
-        builder->first[job + 2] += builder->first[job + 1];
-    for (guint i = 0; i < dependencies->len; i++) {
-        const LensDependency *edge = &g_array_index(dependencies, LensDependency, i);
-        builder->before[builder->first[edge->after + 1]++] = edge->before;
-    }
+        lens_lists_count(&lists, edges[i].after);
+    lens_lists_lay_out(&lists);
+    for (guint i = 0; i < dependencies->len; i++)
+        lens_lists_add(&lists, edges[i].after, edges[i].before);
+    return lists;
 }
 
-/* A job that never ran and has one predecessor, or none, needs no node of its own. */
-static void add_node(Builder *builder, guint32 job, gboolean ran) {
+static LensNode join_of(const LensTaskGraph *graph, const guint32 *edges, guint32 n) {
+    LensNode join = graph->nodes[edges[0]];
+    for (guint32 i = 1; i < n; i++)
+        if (graph->nodes[edges[i]].end >= join.end)
+            join = graph->nodes[edges[i]];
+    join.task = LENS_NONE;
+    return join;
+}
+
+/* `task` is NULL for a job that never ran, which needs a node only if it joins several others. */
+static inline void add_node(Builder *builder, guint32 job, const LensTask *task) {
     LensTaskGraph *graph = builder->graph;
+    const LensLists *lists = builder->predecessors;
     guint32 *edges = &graph->before[graph->first[graph->n_nodes]], n = 0;
-    for (guint32 edge = builder->first[job]; edge < builder->first[job + 1]; edge++) {
-        guint32 node = builder->node[builder->before[edge]];
+    for (guint32 edge = lists->first[job], end = lists->first[job + 1]; edge < end; edge++) {
+        guint32 node = builder->node[lists->items[edge]];
         if (node != LENS_NONE && (!n || edges[n - 1] != node))
             edges[n++] = node;
     }
-    if (!ran && n < 2) {
+    if (!task && n < 2) {
         builder->node[job] = n ? edges[0] : LENS_NONE;
         return;
     }
-    const LensTask *task = lens_trace_task(graph->trace, job);
     graph->nodes[graph->n_nodes] =
-        (LensNode){task->start, task->end, ran ? job : LENS_NONE, task->worker};
+        task ? (LensNode){task->start, task->end, job, task->worker} : join_of(graph, edges, n);
     graph->first[graph->n_nodes + 1] = graph->first[graph->n_nodes] + n;
     builder->node[job] = graph->n_nodes++;
 }
 
-/* Adds a task after those of its ancestors that never ran. */
-static void add_task(Builder *builder, guint32 task) {
-    guint32 depth = 0;
-    builder->stack[depth++] = task;
-    while (depth) {
-        guint32 job = builder->stack[depth - 1];
-        if (builder->next[job] == builder->first[job + 1]) {
-            add_node(builder, job, --depth == 0);
-            continue;
-        }
-        guint32 before = builder->before[builder->next[job]++];
-        if (!builder->reached[before]) {
-            builder->reached[before] = TRUE;
-            builder->stack[depth++] = before;
+/* Adds those of a task's ancestors that never ran, the earliest first. */
+static void add_ancestors(Builder *builder, guint32 task) {
+    const LensLists *lists = builder->predecessors;
+    Frame *top = builder->stack;
+    *top = (Frame){task, lists->first[task]};
+    for (;;) {
+        if (top->edge < lists->first[top->job + 1]) {
+            guint32 before = lists->items[top->edge++];
+            if (builder->node[before] == UNREACHED) {
+                builder->node[before] = LENS_NONE;
+                *++top = (Frame){before, lists->first[before]};
+            }
+        } else if (top > builder->stack) {
+            add_node(builder, top->job, NULL);
+            top--;
+        } else {
+            return;
         }
     }
 }
 
-LensTaskGraph *lens_task_graph_new(const LensTrace *trace, const GArray *dependencies) {
-    gsize room = (gsize)trace->tasks->len + 1;
-    LensTaskGraph *graph = g_new0(LensTaskGraph, 1);
-    graph->trace = trace;
-    graph->nodes = g_new(LensNode, room);
-    graph->first = g_new0(guint32, room);
-    graph->before = g_new(guint32, (gsize)dependencies->len + 1);
+LensTaskGraph *lens_task_graph_new(const LensTaskOrder *order, const LensLists *predecessors) {
+    guint32 n_jobs = predecessors->n_lists;
+    gsize room = (gsize)n_jobs + 1;
+    LensTaskGraph *graph = g_new(LensTaskGraph, 1);
+    *graph = (LensTaskGraph){order->trace, .n_tasks = order->n, .nodes = g_new(LensNode, room),
+                             .first = g_new0(guint32, room),
+                             .before = g_new(guint32, (gsize)predecessors->first[n_jobs] + 1)};
 
-    Builder builder = {graph, .node = g_new(guint32, room), .reached = g_new0(guint8, room),
-                       .stack = g_new(guint32, room)};
-    index_predecessors(&builder, trace->tasks->len, dependencies);
-    builder.next = g_memdup2(builder.first, room * sizeof(guint32));
-    memset(builder.node, 0xff, room * sizeof(guint32));
-    g_autoptr(GArray) ran = lens_tasks_by_start_new(trace, (LensTimeRange){G_MININT64, G_MAXINT64});
-    for (guint i = 0; i < ran->len; i++)
-        builder.reached[g_array_index(ran, guint32, i)] = TRUE;
-    for (guint i = 0; i < ran->len; i++) {
-        lens_prefetch_task(trace, &g_array_index(ran, guint32, 0), i, ran->len);
-        add_task(&builder, g_array_index(ran, guint32, i));
+    g_autofree guint32 *node = g_new(guint32, room);
+    g_autofree Frame *stack = g_new(Frame, room - order->n);
+    for (guint32 job = 0; job < n_jobs; job++)
+        node[job] = UNREACHED;
+    for (guint32 i = 0; i < order->n; i++)
+        node[order->tasks[i]] = LENS_NONE;
+    Builder builder = {graph, predecessors, node, stack};
+    for (guint32 i = 0; i < order->n; i++) {
+        if (order->n < n_jobs)
+            add_ancestors(&builder, order->tasks[i]);
+        add_node(&builder, order->tasks[i], lens_task_order_visit(order, i));
     }
-
-    g_free(builder.first);
-    g_free(builder.before);
-    g_free(builder.node);
-    g_free(builder.next);
-    g_free(builder.reached);
-    g_free(builder.stack);
     return graph;
 }
 

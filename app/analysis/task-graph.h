@@ -1,13 +1,14 @@
 /* The dependencies between the tasks that ran, laid out so that one pass in order follows them. */
 #pragma once
 
-#include "model/trace.h"
+#include "analysis/lists.h"
+#include "analysis/task-order.h"
 
-/* Copied from the task, since the trace keeps those in another order. */
+/* Copied from the task, since the trace keeps those in another order. A join has no task, and the
+ * rest from the predecessor that ended last. */
 typedef struct {
     LensTime start, end;
-    guint32 task; /* LENS_NONE for a join, which has nothing else */
-    guint32 worker;
+    guint32 task, worker;
 } LensNode;
 
 /* Nodes are the tasks that ran, by start, and among them the jobs that never ran but join several
@@ -15,14 +16,17 @@ typedef struct {
  * successor started first, is left out, and so no cycle survives. */
 typedef struct {
     const LensTrace *trace;
-    guint32 n_nodes;
+    guint32 n_nodes, n_tasks;
     LensNode *nodes;
     guint32 *first; /* node i's predecessors are before[first[i]] up to before[first[i + 1]] */
     guint32 *before;
 } LensTaskGraph;
 
-/* `dependencies` holds LensDependency. Linear in tasks and dependencies. */
-LensTaskGraph *lens_task_graph_new(const LensTrace *trace, const GArray *dependencies);
+/* What each of the trace's tasks waits for directly. `dependencies` holds LensDependency. */
+LensLists lens_predecessors_make(const LensTrace *trace, const GArray *dependencies);
+
+/* `order` has all the tasks that ran. Linear in tasks and dependencies. */
+LensTaskGraph *lens_task_graph_new(const LensTaskOrder *order, const LensLists *predecessors);
 void lens_task_graph_free(LensTaskGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensTaskGraph, lens_task_graph_free)
 

@@ -1,47 +1,42 @@
 #include "analysis/task-set.h"
 
-#include "analysis/ordering.h"
+/* Numbers the types, in an open-addressed table with room for every member to differ. */
+typedef struct {
+    GArray *types;
+    guint bits;
+    guint32 *slots; /* a type + 1 */
+} Typing;
 
-GArray *lens_tasks_by_start_new(const LensTrace *trace, LensTimeRange range) {
-    guint32 *tasks = g_new(guint32, trace->tasks->len + 1);
-    g_autofree guint64 *keys = g_new(guint64, trace->tasks->len + 1);
-    guint32 n = 0;
-    for (guint32 i = 0; i < trace->tasks->len; i++) {
-        const LensTask *task = lens_trace_task(trace, i);
-        if (task->worker == LENS_NONE || task->start < range.start || task->start > range.end)
-            continue;
-        /* A task of no length comes before one that starts at the same time. */
-        keys[n] =
-            ((guint64)task->start - (guint64)trace->span.start) * 2 + (task->end > task->start);
-        tasks[n++] = i;
+static inline guint32 count_type(Typing *typing, const LensTrace *trace, const LensTask *task) {
+    const guint64 scatter = G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+    LensTaskType type = {lens_trace_name(trace, task->name), task->size_bytes, 1};
+    gsize slot =
+        ((guint64)task->size_bytes * scatter + task->name) * scatter >> (64 - typing->bits);
+    for (; typing->slots[slot]; slot = (slot + 1) & (((gsize)1 << typing->bits) - 1)) {
+        LensTaskType *known = &g_array_index(typing->types, LensTaskType, typing->slots[slot] - 1);
+        if (known->name == type.name && known->size_bytes == type.size_bytes) {
+            known->count++;
+            return typing->slots[slot] - 1;
+        }
     }
-    lens_order_by_keys(tasks, keys, n);
-    GArray *ordered = g_array_sized_new(FALSE, FALSE, sizeof(guint32), n);
-    g_array_append_vals(ordered, tasks, n);
-    g_free(tasks);
-    return ordered;
+    typing->slots[slot] = g_array_append_val(typing->types, type)->len;
+    return typing->slots[slot] - 1;
 }
 
-/* Numbers the types in an open-addressed table with room for every member to differ. */
-static void find_types(LensTaskSet *set, GArray *types) {
+static void gather_tasks(LensTaskSet *set, const LensTaskOrder *order) {
     guint bits = g_bit_storage(set->n) + 1;
-    gsize mask = ((gsize)1 << bits) - 1;
-    g_autofree guint32 *slots = g_new0(guint32, mask + 1); /* a type + 1 */
-    const guint64 scatter = G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+    g_autofree guint32 *slots = g_new0(guint32, (gsize)1 << bits);
+    Typing typing = {set->workload->types, bits, slots};
+    set->span = (LensTimeRange){lens_task_order_visit(order, 0)->start, G_MININT64};
+    double tick_ms = lens_trace_to_ms(set->trace, 1);
     for (guint32 i = 0; i < set->n; i++) {
-        lens_prefetch_task(set->trace, set->task, i, set->n);
-        const LensTask *task = lens_trace_task(set->trace, set->task[i]);
-        LensTaskType type = {lens_trace_name(set->trace, task->name), task->size_bytes, 0};
-        gsize slot = (((guint64)task->size_bytes * scatter + task->name) * scatter) >> (64 - bits);
-        for (; slots[slot]; slot = (slot + 1) & mask) {
-            const LensTaskType *known = &g_array_index(types, LensTaskType, slots[slot] - 1);
-            if (known->name == type.name && known->size_bytes == type.size_bytes)
-                break;
-        }
-        if (!slots[slot])
-            slots[slot] = g_array_append_val(types, type)->len;
-        set->type[i] = slots[slot] - 1;
-        g_array_index(types, LensTaskType, set->type[i]).count++;
+        const LensTask *task = lens_task_order_visit(order, i);
+        set->worker[i] = task->worker;
+        set->type[i] = count_type(&typing, set->trace, task);
+        set->duration_ms[i] = (double)(task->end - task->start) * tick_ms;
+        set->work_ms += set->duration_ms[i];
+        set->flops += task->flops;
+        set->span.end = MAX(set->span.end, task->end);
     }
 }
 
@@ -59,26 +54,19 @@ static double *means_new(const LensTaskSet *set, const double *duration_ms) {
 }
 
 LensTaskSet *lens_task_set_new(const LensTrace *trace, LensTimeRange range) {
-    g_autoptr(GArray) tasks = lens_tasks_by_start_new(trace, range);
-    if (!tasks->len)
-        return NULL;
+    g_auto(LensTaskOrder) order = lens_task_order_make(trace, range);
+    return order.n ? lens_task_set_new_from_order(&order) : NULL;
+}
+
+LensTaskSet *lens_task_set_new_from_order(const LensTaskOrder *order) {
+    const LensTrace *trace = order->trace;
     LensTaskSet *set = g_new0(LensTaskSet, 1);
     set->trace = trace;
-    set->n = tasks->len;
-    set->task = g_array_steal(tasks, NULL);
+    set->n = order->n;
+    set->task = g_memdup2(order->tasks, set->n * sizeof *set->task);
     set->worker = g_new(guint32, set->n);
     set->type = g_new(guint32, set->n);
     set->duration_ms = g_new(double, set->n);
-    set->span = (LensTimeRange){lens_trace_task(trace, set->task[0])->start, G_MININT64};
-    double tick_ms = lens_trace_to_ms(trace, 1);
-    for (guint32 i = 0; i < set->n; i++) {
-        lens_prefetch_task(trace, set->task, i, set->n);
-        const LensTask *task = lens_trace_task(trace, set->task[i]);
-        set->flops += task->flops;
-        set->worker[i] = task->worker;
-        set->duration_ms[i] = (double)(task->end - task->start) * tick_ms;
-        set->span.end = MAX(set->span.end, task->end);
-    }
 
     LensWorkload *workload = set->workload = g_new0(LensWorkload, 1);
     set->kind_of_worker = g_new(guint8, trace->workers->len);
@@ -88,7 +76,7 @@ LensTaskSet *lens_task_set_new(const LensTrace *trace, LensTimeRange range) {
         workload->n_workers[set->kind_of_worker[i]]++;
     }
     workload->types = g_array_new(FALSE, FALSE, sizeof(LensTaskType));
-    find_types(set, workload->types);
+    gather_tasks(set, order);
     workload->mean_ms = means_new(set, set->duration_ms);
     return set;
 }
@@ -110,21 +98,24 @@ LensWorkload *lens_task_set_measure(const LensTaskSet *set, const double *durati
     return workload;
 }
 
-guint32 *lens_task_set_group(const LensTaskSet *set) {
-    guint32 *members = g_new(guint32, set->n);
-    g_autofree guint64 *keys = g_new(guint64, set->n);
-    for (guint32 i = 0; i < set->n; i++) {
-        members[i] = i;
-        keys[i] = (guint64)lens_task_set_cell(set, i) * set->trace->workers->len + set->worker[i];
-    }
-    lens_order_by_keys(members, keys, set->n);
-    return members;
+LensLists lens_task_set_by_worker(const LensTaskSet *set) {
+    LensLists lists = lens_lists_make(set->trace->workers->len);
+    for (guint32 i = 0; i < set->n; i++)
+        lens_lists_count(&lists, set->worker[i]);
+    lens_lists_lay_out(&lists);
+    for (guint32 i = 0; i < set->n; i++)
+        lens_lists_add(&lists, set->worker[i], i);
+    return lists;
 }
 
-guint32 lens_task_set_group_end(const LensTaskSet *set, const guint32 *grouped, guint32 first) {
-    gsize cell = lens_task_set_cell(set, grouped[first]);
-    guint32 end = first + 1;
-    while (end < set->n && lens_task_set_cell(set, grouped[end]) == cell)
-        end++;
-    return end;
+LensLists lens_task_set_by_cell(const LensTaskSet *set, const guint32 *members) {
+    LensLists lists = lens_lists_make(set->workload->types->len * set->workload->n_kinds);
+    for (guint32 i = 0; i < set->n; i++)
+        lens_lists_count(&lists, lens_task_set_cell(set, i));
+    lens_lists_lay_out(&lists);
+    for (guint32 i = 0; i < set->n; i++) {
+        guint32 member = members ? members[i] : i;
+        lens_lists_add(&lists, lens_task_set_cell(set, member), member);
+    }
+    return lists;
 }

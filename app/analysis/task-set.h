@@ -1,13 +1,14 @@
 /* The tasks that start in a time range, in order and sorted into types. */
 #pragma once
 
+#include "analysis/lists.h"
+#include "analysis/task-order.h"
 #include "analysis/workload.h"
-#include "model/trace.h"
 
 typedef struct {
     const LensTrace *trace;
     LensTimeRange span; /* first start to last end */
-    double flops;
+    double work_ms, flops;
     guint32 n;
 
     /* One value for each member, by start. */
@@ -22,6 +23,8 @@ typedef struct {
 
 /* NULL if no task starts in `range`. */
 LensTaskSet *lens_task_set_new(const LensTrace *trace, LensTimeRange range);
+/* `order` is not empty. */
+LensTaskSet *lens_task_set_new_from_order(const LensTaskOrder *order);
 void lens_task_set_free(LensTaskSet *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensTaskSet, lens_task_set_free)
 
@@ -37,20 +40,9 @@ static inline gsize lens_task_set_cell(const LensTaskSet *set, guint32 member) {
 /* The set's workload if its members took `duration_ms`. */
 LensWorkload *lens_task_set_measure(const LensTaskSet *set, const double *duration_ms);
 
-/* The members ordered by type, then kind of worker, then worker. */
-guint32 *lens_task_set_group(const LensTaskSet *set);
+/* The members that each worker ran. */
+LensLists lens_task_set_by_worker(const LensTaskSet *set);
 
-/* Where the run of tasks alike (one type, one kind) that begins at grouped[first] ends. */
-guint32 lens_task_set_group_end(const LensTaskSet *set, const guint32 *grouped, guint32 first);
-
-/* The tasks that ran and start in `range`, as guint32 indices by start. */
-GArray *lens_tasks_by_start_new(const LensTrace *trace, LensTimeRange range);
-
-/* For a loop that is at tasks[i]: their order is far from the trace's, which is slow to jump about
- * in. */
-static inline void lens_prefetch_task(const LensTrace *trace, const guint32 *tasks, gsize i,
-                                      gsize n) {
-    const LensTask *ahead = lens_trace_task(trace, tasks[MIN(i + 12, n - 1)]);
-    __builtin_prefetch(&ahead->start);
-    __builtin_prefetch(&ahead->worker);
-}
+/* The members of each cell, which are tasks alike. They keep the order of `members`, which has them
+ * all, or is NULL for the set's own. */
+LensLists lens_task_set_by_cell(const LensTaskSet *set, const guint32 *members);

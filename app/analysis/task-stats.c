@@ -1,5 +1,6 @@
 #include "analysis/task-stats.h"
 
+#include "analysis/task-order.h"
 #include "base/id-map.h"
 #include "base/number.h"
 
@@ -26,7 +27,7 @@ static GArray *count_tasks(const LensTrace *trace, LensTimeRange range,
     for (guint i = 0; i < trace->tasks->len; i++) {
         const LensTask *task = lens_trace_task(trace, i);
         tally_of[i] = LENS_NONE;
-        if (task->worker == LENS_NONE || task->start < range.start || task->start > range.end)
+        if (!lens_task_starts_in(task, range))
             continue;
         guint32 group = grouping->of_container[lens_trace_worker(trace, task->worker)->container];
         tally_of[i] = lens_id_map_get(&known, lens_id_pair(group, task->name));

@@ -43,8 +43,7 @@ void lens_breakdown_add_panel(LensFigure *figure, LensAxis *x, const LensTrace *
         lens_panel_add_message(panel, LENS_NONE, _("no tasks"));
         return;
     }
-    g_autoptr(LensHistory) history = lens_history_new(trace, LENS_EVIDENCE_RECORDED);
-    g_autoptr(LensShares) shares = lens_breakdown_new(history, span, LENS_SHARES_CELLS);
+    g_autoptr(LensShares) shares = lens_breakdown_new_of_trace(trace, span, LENS_SHARES_CELLS);
     const LensSeries *series[LENS_N_PARTS] = {0};
     for (LensPart part = 0; part < LENS_N_PARTS; part++) {
         LensSeriesSpec spec = lens_part_series_spec(part);

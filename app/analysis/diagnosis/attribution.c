@@ -17,20 +17,28 @@ static void charge(LensDiagnosis *diagnosis, LensCause cause, double makespan_ms
     diagnosis->remaining_ms -= diagnosis->lost_ms[cause];
 }
 
-/* All that the steps cost, laid end to end, with each cause up to the overhead removed. */
+/* What each cause up to the overhead costs all the tasks, laid end to end. */
 static void sum_costs(const LensPlan *plan, double total_ms[LENS_CAUSE_OVERHEAD + 1]) {
-    double submissions_ms = 0;
+    const LensHistory *history = plan->history;
+    const LensSpeeds *speeds = plan->speeds;
+    double sums_ms[LENS_CAUSE_OVERHEAD + 1] = {0};
     for (guint32 i = 0; i < plan->n_steps; i++) {
-        const LensStep *step = &plan->steps[i];
-        if (step->member == LENS_NONE)
+        guint32 member = plan->steps[i].member, node = plan->steps[i].node;
+        if (member == LENS_NONE)
             continue;
-        guint32 worker = plan->set->worker[step->member];
-        submissions_ms += step->submit_runtime_ms;
-        for (LensCause removed = 0; removed <= LENS_CAUSE_OVERHEAD; removed++)
-            total_ms[removed] += lens_cost_of_release(plan, step, removed) +
-                                 lens_cost_of_task(plan, step, removed, worker);
+        double release_ms = lens_sparse_get(history->release_ms, node);
+        double overhead_ms = lens_sparse_get(history->overhead_ms, node);
+        double usual_ms = MIN(release_ms, plan->stall_ms) + MIN(overhead_ms, plan->stall_ms);
+        sums_ms[LENS_CAUSE_SLOW_WORKERS] +=
+            (speeds->normal_ms[member] + speeds->excess_ms[member]) *
+            (speeds->slowness[plan->set->worker[member]] - 1);
+        sums_ms[LENS_CAUSE_OUTLIERS] += speeds->excess_ms[member];
+        sums_ms[LENS_CAUSE_FETCHES] += lens_sparse_get(history->data_ms, node);
+        sums_ms[LENS_CAUSE_MESSAGES] += lens_sparse_get(history->message_ms, node);
+        sums_ms[LENS_CAUSE_STALLS] += release_ms + overhead_ms - usual_ms;
+        sums_ms[LENS_CAUSE_OVERHEAD] += usual_ms + lens_sparse_get(plan->submit_runtime_ms, i);
     }
-    total_ms[LENS_CAUSE_OVERHEAD] -= submissions_ms;
+    memcpy(total_ms, sums_ms, sizeof sums_ms);
 }
 
 /* Nothing says how the real scheduler would have answered the removal of a cost. One that deals out
@@ -38,29 +46,34 @@ static void sum_costs(const LensPlan *plan, double total_ms[LENS_CAUSE_OVERHEAD 
  * scheduler gains, and stays as far behind it as it was. The run is credited with the better of the
  * two, so a slow worker is not mistaken for the backlog that builds up behind it.
  *
- * Returns the list scheduler's makespan with every cost removed. */
-static double charge_costs(LensDiagnosis *diagnosis) {
-    double total_ms[LENS_CAUSE_OVERHEAD + 1] = {0};
+ * Returns the list scheduler's makespan with every cost removed. It plays `across_ranks` too, which
+ * so shares the cores with the rest; on one rank, that has the same makespan. */
+static double charge_costs(LensDiagnosis *diagnosis, LensReplay *across_ranks) {
+    double total_ms[LENS_CAUSE_OVERHEAD + 1];
     sum_costs(diagnosis->plan, total_ms);
     LensReplay replays[2 * (LENS_CAUSE_OVERHEAD + 1)];
     guint n = 0;
     for (LensCause cause = 0; cause <= LENS_CAUSE_OVERHEAD; cause++)
-        if (!cause || total_ms[cause - 1] - total_ms[cause] > NEGLIGIBLE * diagnosis->makespan_ms)
+        if (!cause || total_ms[cause] > NEGLIGIBLE * diagnosis->makespan_ms)
             replays[n++] = (LensReplay){LENS_SCHEDULER_SAME_RANK, cause};
-    for (guint i = 0; i < n; i++)
-        replays[n + i] = (LensReplay){LENS_SCHEDULER_AS_RUN, replays[i].removed};
+    guint n_all = n;
+    if (diagnosis->trace->n_ranks > 1)
+        replays[n_all++] = *across_ranks;
     /* The real order cannot be played without knowing what each task waited for. */
     gboolean is_blind = diagnosis->history->evidence == LENS_EVIDENCE_NONE;
-    lens_replay_all(diagnosis->plan, replays, is_blind ? n : 2 * n);
+    const LensReplay *as_run = &replays[n_all];
+    for (guint i = 1; i < n && !is_blind; i++)
+        replays[n_all++] = (LensReplay){LENS_SCHEDULER_AS_RUN, replays[i].removed};
+    lens_replay_all(diagnosis->plan, replays, n_all);
+    across_ranks->makespan_ms = replays[diagnosis->trace->n_ranks > 1 ? n : n - 1].makespan_ms;
 
     double behind_ms = diagnosis->makespan_ms - replays[0].makespan_ms;
     for (guint i = 1; i < n; i++) {
         LensCause cause = replays[i].removed;
         double listed_ms = replays[i].makespan_ms;
-        double as_run_ms = is_blind ? INFINITY : replays[n + i].makespan_ms;
+        double as_run_ms = is_blind ? INFINITY : as_run[i - 1].makespan_ms;
         behind_ms = fmin(behind_ms, as_run_ms - listed_ms);
-        charge(diagnosis, cause, fmin(as_run_ms, listed_ms + fmax(0, behind_ms)),
-               total_ms[cause - 1] - total_ms[cause]);
+        charge(diagnosis, cause, fmin(as_run_ms, listed_ms + fmax(0, behind_ms)), total_ms[cause]);
     }
     return replays[n - 1].makespan_ms;
 }
@@ -138,20 +151,16 @@ static double find_misplacement(LensDiagnosis *diagnosis, const guint32 *n_place
     return total_ms;
 }
 
-/* Lets tasks go to any rank, then to any kind. Returns the replay that did best. */
-static LensReplay charge_scheduling(LensDiagnosis *diagnosis, double listed_ms) {
+/* Removes the costs, then lets tasks go to any rank, then to any kind. Returns the replay that did
+ * best. */
+static LensReplay charge_scheduling(LensDiagnosis *diagnosis) {
     gboolean is_blind = diagnosis->history->evidence == LENS_EVIDENCE_NONE;
-    LensReplay replay = {LENS_SCHEDULER_SAME_KIND,
-                         LENS_CAUSE_OVERHEAD,
-                         diagnosis->known,
-                         diagnosis->normal,
-                         NULL,
-                         listed_ms};
+    LensReplay replay = {LENS_SCHEDULER_SAME_KIND, LENS_CAUSE_OVERHEAD, diagnosis->known,
+                         diagnosis->normal};
+    double listed_ms = charge_costs(diagnosis, &replay);
     charge(diagnosis, is_blind ? LENS_CAUSE_UNEXPLAINED : LENS_CAUSE_BACKLOG, listed_ms, INFINITY);
-    if (diagnosis->trace->n_ranks > 1) {
-        lens_replay_all(diagnosis->plan, &replay, 1);
+    if (diagnosis->trace->n_ranks > 1)
         charge(diagnosis, LENS_CAUSE_RANKS, replay.makespan_ms, INFINITY);
-    }
     if (!offers_choice(diagnosis->known))
         return replay;
 
@@ -167,7 +176,7 @@ static LensReplay charge_scheduling(LensDiagnosis *diagnosis, double listed_ms) 
     return placed.makespan_ms < replay.makespan_ms ? placed : replay;
 }
 
-static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
+static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern, double area_ms) {
     const LensPlan *plan = diagnosis->plan;
     double last_submit_ms = 0, longest_ms = 0, grain_ms = 0;
     for (guint32 i = 0; i < plan->set->n; i++)
@@ -178,7 +187,6 @@ static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
         guint fastest = lens_workload_best_kind(diagnosis->known, type, NULL);
         longest_ms = fmax(longest_ms, lens_workload_cost_ms(diagnosis->known, type, fastest));
     }
-    double area_ms = lens_area_bound_ms(diagnosis->known, NULL);
 
     const gboolean matters[LENS_N_CAUSES] = {
         [LENS_CAUSE_PACE] = last_submit_ms > NEGLIGIBLE * diagnosis->makespan_ms || plan->n_pauses,
@@ -206,15 +214,19 @@ static void charge_supply(LensDiagnosis *diagnosis, LensReplay pattern) {
     /* Graham's bound: a list scheduler idles no longer than the longest chain lasts. */
     if (plan->has_edges)
         charge(diagnosis, LENS_CAUSE_DEPENDENCIES, independent_ms, diagnosis->critical_path_ms);
-    charge(diagnosis, LENS_CAUSE_GRAIN, area_ms, INFINITY);
 }
 
-void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere) {
+void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere,
+                              double least_share) {
     diagnosis->known =
         lens_workload_borrow(diagnosis->normal, elsewhere, LENS_BORROW_UNSEEN_SPEEDS);
     diagnosis->remaining_ms = diagnosis->makespan_ms;
-    double listed_ms = charge_costs(diagnosis);
-    charge_supply(diagnosis, charge_scheduling(diagnosis, listed_ms));
+    double area_ms = lens_area_bound_ms(diagnosis->known, NULL);
+    if (least_share == 0 || area_ms < (1 - least_share) * diagnosis->makespan_ms) {
+        diagnosis->plan = lens_plan_new(diagnosis->history, diagnosis->set, diagnosis->speeds);
+        charge_supply(diagnosis, charge_scheduling(diagnosis), area_ms);
+    }
+    charge(diagnosis, LENS_CAUSE_GRAIN, area_ms, INFINITY);
 }
 
 double lens_diagnosis_play_graph(const LensDiagnosis *diagnosis, const LensWorkload *workload) {

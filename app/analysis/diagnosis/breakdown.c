@@ -1,56 +1,44 @@
 #include "analysis/diagnosis/breakdown.h"
 
-#include "model/time-sort.h"
+#include "analysis/ordering.h"
 
-/* Why workers were idle depends only on the tasks still to start. The first of these reasons that
- * holds for any task is the reason of every idle worker. */
-static const LensPart reasons[] = {LENS_PART_READY, LENS_PART_DATA, LENS_PART_BLOCKED};
-#define N_REASONS G_N_ELEMENTS(reasons)
+/* Why workers were idle depends only on the tasks still to start. The first stage that any task is
+ * at gives the reason of every idle worker. */
+static const LensPart reasons[LENS_N_STAGES + 1] = {LENS_PART_READY, LENS_PART_DATA,
+                                                    LENS_PART_BLOCKED, LENS_PART_UNSUBMITTED};
 
+/* The times at which tasks were at one stage, taken by start. */
 typedef struct {
-    LensTime time;
-    guint reason; /* in `reasons` */
-    int step;
-} Change;
+    const LensTimeRange *ranges;
+    guint32 *order, n, next;
+    LensTime until; /* the latest end of those taken */
+} Stage;
 
-typedef struct {
-    GArray *changes;
-    LensTimeRange
-        open[N_REASONS]; /* neighbours mostly overlap, so they are merged before sorting */
-} Sweep;
-
-static void flush(Sweep *sweep, guint reason) {
-    LensTimeRange range = sweep->open[reason];
-    Change pair[] = {{range.start, reason, 1}, {range.end, reason, -1}};
-    if (range.start < range.end)
-        g_array_append_vals(sweep->changes, pair, 2);
+static Stage stage_make(const GArray *ranges) {
+    Stage stage = {(const LensTimeRange *)ranges->data, g_new(guint32, ranges->len), ranges->len,
+                   .until = G_MININT64};
+    g_autofree guint64 *keys = g_new(guint64, stage.n);
+    for (guint32 i = 0; i < stage.n; i++) {
+        stage.order[i] = i;
+        keys[i] = lens_time_key(stage.ranges[i].start);
+    }
+    lens_order_by_keys(stage.order, keys, stage.n);
+    return stage;
 }
 
-static inline void note(Sweep *sweep, guint reason, LensTime start, LensTime end) {
-    LensTimeRange *open = &sweep->open[reason];
-    if (start >= end)
-        return;
-    if (start <= open->end && end >= open->start) {
-        *open = (LensTimeRange){MIN(start, open->start), MAX(end, open->end)};
-        return;
+/* Whether a task is at this stage at `now`. Brings `change` down to when that may change. */
+static gboolean holds_at(Stage *stage, LensTime now, LensTime *change) {
+    LensTime next_start = G_MAXINT64;
+    for (; stage->next < stage->n; stage->next++) {
+        LensTimeRange range = stage->ranges[stage->order[stage->next]];
+        if (range.start > now) {
+            next_start = range.start;
+            break;
+        }
+        stage->until = MAX(stage->until, range.end);
     }
-    flush(sweep, reason);
-    *open = (LensTimeRange){start, end};
-}
-
-static GArray *changes_new(const LensHistory *history) {
-    Sweep sweep = {g_array_new(FALSE, FALSE, sizeof(Change))};
-    for (guint32 node = 0; node < history->graph->n_nodes; node++) {
-        const LensWait *wait = &history->waits[node];
-        if (history->graph->nodes[node].task == LENS_NONE)
-            continue;
-        note(&sweep, 0, wait->ready, wait->taken + wait->idle);
-        note(&sweep, 1, wait->free, wait->arrived);
-        note(&sweep, 2, wait->submit, wait->ready);
-    }
-    for (guint reason = 0; reason < N_REASONS; reason++)
-        flush(&sweep, reason);
-    return sweep.changes;
+    *change = MIN(*change, stage->until > now ? stage->until : next_start);
+    return stage->until > now;
 }
 
 /* Covers `span` with intervals whose state is the LensPart of an idle worker. */
@@ -59,26 +47,21 @@ static void find_reasons(const LensHistory *history, LensTimeRange span, LensInt
         lens_intervals_append(idle, span.start, span.end, LENS_PART_IDLE);
         return;
     }
-    g_autoptr(GArray) changes = changes_new(history);
-    lens_sort_by_time(changes);
-
-    int holding[N_REASONS] = {0};
-    LensTime from = span.start;
-    for (guint i = 0; i <= changes->len; i++) {
-        const Change *change = i < changes->len ? &g_array_index(changes, Change, i) : NULL;
-        LensTime to = change ? MIN(change->time, span.end) : span.end;
-        guint reason = 0;
-        while (reason < N_REASONS && holding[reason] <= 0)
-            reason++;
-        LensPart part = reason < N_REASONS ? reasons[reason] : LENS_PART_UNSUBMITTED;
-        if (to > from && idle->count && idle->state[idle->count - 1] == part)
+    Stage stages[LENS_N_STAGES];
+    for (LensStage stage = 0; stage < LENS_N_STAGES; stage++)
+        stages[stage] = stage_make(history->stages[stage]);
+    for (LensTime from = span.start, to; from < span.end; from = to) {
+        to = span.end;
+        LensStage stage = 0;
+        while (stage < LENS_N_STAGES && !holds_at(&stages[stage], from, &to))
+            stage++;
+        if (idle->count && idle->state[idle->count - 1] == reasons[stage])
             idle->end[idle->count - 1] = to;
-        else if (to > from)
-            lens_intervals_append(idle, from, to, part);
-        from = MAX(from, to);
-        if (change)
-            holding[change->reason] += change->step;
+        else
+            lens_intervals_append(idle, from, to, reasons[stage]);
     }
+    for (LensStage stage = 0; stage < LENS_N_STAGES; stage++)
+        g_free(stages[stage].order);
 }
 
 /* The idle stretches of many workers cross many changes of reason. Running sums split each stretch
@@ -87,24 +70,28 @@ typedef struct {
     LensIntervals reasons;
     LensTime (*before)[LENS_N_PARTS]; /* the ticks of each part before each interval */
     gint64 *entering;                 /* the change in workers idle for all of an interval */
+    gsize at;                         /* where the worker's last stretch ended */
 } Idle;
 
-static gsize find_reason(const LensIntervals *idle, LensTime time) {
-    gsize first, last;
-    lens_intervals_find(idle, (LensTimeRange){time, time}, &first, &last);
-    return MIN(first, idle->count - 1);
+/* The first interval, from `low` on, that ends at `time` or later. It is mostly near. */
+static gsize find_reason(const LensIntervals *why, gsize low, LensTime time) {
+    gsize step = 1;
+    for (; low + step < why->count && why->end[low + step - 1] < time; step *= 2)
+        low += step;
+    for (step /= 2; step > 0; step /= 2)
+        low += low + step < why->count && why->end[low + step - 1] < time ? step : 0;
+    return low;
 }
 
 static void add_idle(LensShares *shares, Idle *idle, guint32 worker, LensTime start, LensTime end) {
-    end = MIN(end, shares->span.end);
     if (start >= end)
         return;
     const LensIntervals *why = &idle->reasons;
-    gsize first = find_reason(why, start);
+    gsize first = idle->at = find_reason(why, idle->at, start);
     lens_shares_add(shares, worker, why->state[first], start, MIN(end, why->end[first]));
     if (end <= why->end[first])
         return;
-    gsize last = find_reason(why, end);
+    gsize last = idle->at = find_reason(why, first, end);
     lens_shares_add(shares, worker, why->state[last], why->start[last], end);
     for (guint part = 0; part < LENS_N_PARTS; part++)
         lens_shares_add_to_row(shares, worker, part,
@@ -113,22 +100,20 @@ static void add_idle(LensShares *shares, Idle *idle, guint32 worker, LensTime st
     idle->entering[last]--;
 }
 
-static void add_worker(LensShares *shares, Idle *idle, guint32 worker, const LensIntervals *busy) {
-    gsize first, last;
-    lens_intervals_find(busy, shares->span, &first, &last);
+static void add_worker(LensShares *shares, Idle *idle, guint32 worker, LensBusyWalk busy) {
     LensTime since = shares->span.start;
-    for (gsize i = first; i < last; i++) {
-        add_idle(shares, idle, worker, since, busy->start[i]);
-        lens_shares_add(shares, worker, busy->state[i], busy->start[i], busy->end[i]);
-        since = busy->end[i];
+    idle->at = 0;
+    for (; busy.start < shares->span.end; lens_busy_walk_advance(&busy)) {
+        add_idle(shares, idle, worker, since, busy.start);
+        lens_shares_add(shares, worker, busy.part, busy.start, busy.end);
+        since = MAX(since, busy.end);
     }
     add_idle(shares, idle, worker, since, shares->span.end);
 }
 
 LensShares *lens_breakdown_new(const LensHistory *history, LensTimeRange span, guint32 n_cells) {
-    const LensWorkerTime *time = history->worker_time;
-    LensShares *shares =
-        lens_shares_new(history->trace, span, time->n_workers, LENS_N_PARTS, n_cells);
+    const LensTrace *trace = history->graph->trace;
+    LensShares *shares = lens_shares_new(trace, span, trace->workers->len, LENS_N_PARTS, n_cells);
     Idle idle = {0};
     const LensIntervals *why = &idle.reasons;
     find_reasons(history, span, &idle.reasons);
@@ -139,8 +124,8 @@ LensShares *lens_breakdown_new(const LensHistory *history, LensTimeRange span, g
         idle.before[i + 1][why->state[i]] += why->end[i] - why->start[i];
     }
 
-    for (guint32 worker = 0; worker < time->n_workers; worker++)
-        add_worker(shares, &idle, worker, &time->busy[worker]);
+    for (guint32 worker = 0; worker < shares->n_rows; worker++)
+        add_worker(shares, &idle, worker, lens_busy_walk_make(history->worker_time, worker));
     gint64 n_idle = 0;
     for (gsize i = 0; i < why->count; i++) {
         n_idle += idle.entering[i];
@@ -151,4 +136,13 @@ LensShares *lens_breakdown_new(const LensHistory *history, LensTimeRange span, g
     g_free(idle.before);
     g_free(idle.entering);
     return shares;
+}
+
+LensShares *lens_breakdown_new_of_trace(const LensTrace *trace, LensTimeRange span,
+                                        guint32 n_cells) {
+    g_auto(LensTaskOrder) order = lens_task_order_make(trace, LENS_ALL_TIME);
+    g_autoptr(LensReleases) releases = lens_releases_new(trace, LENS_EVIDENCE_RECORDED);
+    g_autoptr(LensTaskGraph) graph = lens_task_graph_new(&order, &releases->predecessors);
+    g_autoptr(LensHistory) history = lens_history_new(graph, releases, span);
+    return lens_breakdown_new(history, span, n_cells);
 }

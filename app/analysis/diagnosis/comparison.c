@@ -2,6 +2,7 @@
 
 #include "analysis/area-bound.h"
 #include "analysis/ordering.h"
+#include "base/parallel.h"
 
 static double graph_ms(const LensDiagnosis *run) {
     return run->remaining_ms + run->lost_ms[LENS_CAUSE_DEPENDENCIES] +
@@ -13,7 +14,7 @@ static gboolean same_workers(const LensWorkload *a, const LensWorkload *b) {
 }
 
 static guint32 count_edges(const LensDiagnosis *run) {
-    return run->history->graph->first[run->history->graph->n_nodes];
+    return run->graph->first[run->graph->n_nodes];
 }
 
 static gboolean same_graph(const LensDiagnosis *a, const LensDiagnosis *b) {
@@ -33,6 +34,19 @@ static LensLoss blame_for_shape(const LensDiagnosis *a, const LensDiagnosis *b, 
     return chains_ms > grain_ms ? LENS_LOSS_DEPENDENCIES : LENS_LOSS_IMBALANCE;
 }
 
+/* One graph, played on several workloads side by side. */
+typedef struct {
+    LensLoop loop;
+    const LensDiagnosis *run;
+    const LensWorkload *workloads[3];
+    double makespans_ms[3];
+} Plays;
+
+static void play(LensLoop *loop, guint index) {
+    Plays *plays = (Plays *)loop;
+    plays->makespans_ms[index] = lens_diagnosis_play_graph(plays->run, plays->workloads[index]);
+}
+
 /* Each cause up to the submission has its own loss in both runs. What is left is the task graph on
  * its workers, where longer tasks lengthen the chains too: that is no change in the dependencies.
  * So a's graph is played at b's speeds, then on b's workers, then scaled to b's amount of work, and
@@ -47,9 +61,11 @@ void lens_comparison_split(const LensDiagnosis *a, const LensDiagnosis *b,
     g_autoptr(LensWorkload) faster = lens_workload_borrow(a->known, b->known, LENS_BORROW_SPEEDS);
     g_autoptr(LensWorkload) moved =
         lens_workload_borrow(a->known, b->known, LENS_BORROW_SPEEDS_AND_WORKERS);
-    double own_ms = lens_diagnosis_play_graph(a, a->known);
-    double faster_ms = lens_diagnosis_play_graph(a, faster);
-    double moved_ms = same_workers(faster, moved) ? faster_ms : lens_diagnosis_play_graph(a, moved);
+    Plays plays = {{play}, a, {a->known, faster, moved}};
+    guint n_plays = same_workers(faster, moved) ? 2 : 3;
+    lens_parallel_for(&plays.loop, n_plays);
+    double own_ms = plays.makespans_ms[0], faster_ms = plays.makespans_ms[1];
+    double moved_ms = plays.makespans_ms[n_plays - 1];
     double moved_area_ms = lens_area_bound_ms(moved, NULL),
            area_ms = lens_area_bound_ms(b->known, NULL);
 

@@ -4,50 +4,78 @@
 #include "analysis/critical-path.h"
 #include "base/parallel.h"
 
-typedef struct {
+/* The measuring goes in rounds, whose jobs need only what the rounds before have made. */
+typedef struct Measuring Measuring;
+typedef void (*Job)(Measuring *measuring);
+
+struct Measuring {
     LensLoop loop;
+    const Job *round;
     LensDiagnosis *diagnosis;
     LensTimeRange range;
     LensEvidence at_best;
-} Measuring;
+    LensTaskOrder order;
+    LensReleases *releases;
+};
 
-static gboolean has_task_in(const LensTrace *trace, LensTimeRange range) {
-    for (guint32 i = 0; i < trace->tasks->len; i++) {
-        const LensTask *task = lens_trace_task(trace, i);
-        if (task->worker != LENS_NONE && task->start >= range.start && task->start <= range.end)
-            return TRUE;
-    }
-    return FALSE;
+static void order_tasks(Measuring *self) {
+    self->order = lens_task_order_make(self->diagnosis->trace, LENS_ALL_TIME);
 }
 
-static void measure_tasks(LensDiagnosis *diagnosis, LensTimeRange range) {
-    const LensTaskSet *set = diagnosis->set = lens_task_set_new(diagnosis->trace, range);
-    for (guint32 i = 0; i < set->n; i++)
-        diagnosis->work_ms += set->duration_ms[i];
+static void find_releases(Measuring *self) {
+    self->releases = lens_releases_new(self->diagnosis->trace, self->at_best);
+}
+
+static void build_graph(Measuring *self) {
+    self->diagnosis->graph = lens_task_graph_new(&self->order, &self->releases->predecessors);
+}
+
+static void measure_tasks(Measuring *self) {
+    LensDiagnosis *diagnosis = self->diagnosis;
+    LensTaskOrder order = lens_task_order_narrow(&self->order, self->range);
+    const LensTaskSet *set = diagnosis->set = lens_task_set_new_from_order(&order);
     diagnosis->makespan_ms = lens_trace_to_ms(set->trace, set->span.end - set->span.start);
     diagnosis->gflops = set->flops > 0 && diagnosis->makespan_ms > 0
                             ? set->flops / diagnosis->makespan_ms / 1e6
                             : NAN;
     diagnosis->area_bound_ms =
         fmin(lens_area_bound_ms(set->workload, NULL), diagnosis->makespan_ms);
-    diagnosis->speeds = lens_speeds_new(set);
-    diagnosis->normal = lens_task_set_measure(set, diagnosis->speeds->normal_ms);
 }
 
-static void measure_graph(LensDiagnosis *diagnosis, LensTimeRange range, LensEvidence at_best) {
-    diagnosis->history = lens_history_new(diagnosis->trace, at_best);
+static void follow_tasks(Measuring *self) {
+    self->diagnosis->history =
+        lens_history_new(self->diagnosis->graph, self->releases, self->range);
+}
+
+static void find_speeds(Measuring *self) {
+    LensDiagnosis *diagnosis = self->diagnosis;
+    diagnosis->speeds = lens_speeds_new(diagnosis->set);
+    diagnosis->normal = lens_task_set_measure(diagnosis->set, diagnosis->speeds->normal_ms);
+}
+
+static void find_critical_path(Measuring *self) {
+    LensDiagnosis *diagnosis = self->diagnosis;
     LensTime length;
     diagnosis->critical_path =
-        lens_critical_path_in_graph(diagnosis->history->graph, range, NULL, &length);
+        lens_critical_path_in_graph(diagnosis->graph, self->range, NULL, &length);
     diagnosis->critical_path_ms = lens_trace_to_ms(diagnosis->trace, length);
 }
 
-static void measure(LensLoop *loop, guint index) {
-    Measuring *measuring = (Measuring *)loop;
-    if (index == 0)
-        measure_graph(measuring->diagnosis, measuring->range, measuring->at_best);
-    else
-        measure_tasks(measuring->diagnosis, measuring->range);
+static void run_job(LensLoop *loop, guint index) {
+    Measuring *self = (Measuring *)loop;
+    self->round[index](self);
+}
+
+static void run_round(Measuring *self, const Job *jobs, guint n) {
+    self->round = jobs;
+    lens_parallel_for(&self->loop, n);
+}
+
+static gboolean has_task_in(const LensTrace *trace, LensTimeRange range) {
+    for (guint32 i = 0; i < trace->tasks->len; i++)
+        if (lens_task_starts_in(lens_trace_task(trace, i), range))
+            return TRUE;
+    return FALSE;
 }
 
 LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range,
@@ -56,16 +84,20 @@ LensDiagnosis *lens_diagnosis_new(const LensTrace *trace, LensTimeRange range,
         return NULL;
     LensDiagnosis *diagnosis = g_new(LensDiagnosis, 1);
     *diagnosis = (LensDiagnosis){trace};
-    Measuring measuring = {{measure}, diagnosis, range, at_best};
-    lens_parallel_for(&measuring.loop, 2);
-    diagnosis->plan = lens_plan_new(diagnosis->history, diagnosis->set, diagnosis->speeds);
+    Measuring measuring = {{run_job}, NULL, diagnosis, range, at_best};
+    run_round(&measuring, (Job[]){order_tasks, find_releases}, 2);
+    run_round(&measuring, (Job[]){build_graph, measure_tasks}, 2);
+    lens_task_order_clear(&measuring.order);
+    run_round(&measuring, (Job[]){follow_tasks, find_speeds, find_critical_path}, 3);
+    lens_releases_free(measuring.releases);
     return diagnosis;
 }
 
 void lens_diagnosis_free(LensDiagnosis *diagnosis) {
-    lens_plan_free(diagnosis->plan);
+    g_clear_pointer(&diagnosis->plan, lens_plan_free);
     lens_speeds_free(diagnosis->speeds);
     lens_history_free(diagnosis->history);
+    lens_task_graph_free(diagnosis->graph);
     lens_task_set_free(diagnosis->set);
     lens_workload_free(diagnosis->normal);
     g_clear_pointer(&diagnosis->known, lens_workload_free);
@@ -74,11 +106,7 @@ void lens_diagnosis_free(LensDiagnosis *diagnosis) {
 }
 
 gboolean lens_diagnosis_is_partial(const LensDiagnosis *diagnosis) {
-    const LensTaskGraph *graph = diagnosis->history->graph;
-    guint32 n_ran = 0;
-    for (guint32 node = 0; node < graph->n_nodes; node++)
-        n_ran += graph->nodes[node].task != LENS_NONE;
-    return diagnosis->set->n < n_ran;
+    return diagnosis->set->n < diagnosis->graph->n_tasks;
 }
 
 const char *lens_loss_name(LensLoss loss) {
@@ -98,7 +126,8 @@ static LensLoss loss_of(const LensDiagnosis *diagnosis, LensCause cause) {
     case LENS_CAUSE_MESSAGES:
         return LENS_LOSS_TRANSFERS;
     case LENS_CAUSE_OVERHEAD:
-        return diagnosis->plan->has_small_tasks ? LENS_LOSS_SMALL_TASKS : LENS_LOSS_OTHER;
+        return diagnosis->plan && diagnosis->plan->has_small_tasks ? LENS_LOSS_SMALL_TASKS
+                                                                   : LENS_LOSS_OTHER;
     case LENS_CAUSE_BACKLOG:
     case LENS_CAUSE_RANKS:
     case LENS_CAUSE_KINDS:

@@ -13,17 +13,18 @@ typedef struct {
 typedef struct {
     const LensTrace *trace;
     LensTaskSet *set;
+    LensTaskGraph *graph;
     LensHistory *history;
     LensSpeeds *speeds;
-    LensPlan *plan;
     LensWorkload *normal; /* at the tasks' normal durations */
 
-    double makespan_ms, work_ms, area_bound_ms;
+    double makespan_ms, area_bound_ms;
     double gflops;         /* NaN without flop counts */
     GArray *critical_path; /* guint32 tasks, by the dependencies that the history has */
     double critical_path_ms;
 
     /* Set by lens_diagnosis_attribute. The losses and what remains add up to the makespan. */
+    LensPlan *plan;      /* NULL if the losses were too small to split */
     LensWorkload *known; /* `normal`, with the speeds seen elsewhere */
     double lost_ms[LENS_N_CAUSES];
     double remaining_ms;
@@ -40,8 +41,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensDiagnosis, lens_diagnosis_free)
 /* Whether the range leaves out some of the run's tasks. */
 gboolean lens_diagnosis_is_partial(const LensDiagnosis *diagnosis);
 
-/* Finds, once, what each cause cost. `elsewhere` may give speeds from another run, or be NULL. */
-void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere);
+/* Finds, once, what each cause cost. `elsewhere` may give speeds from another run, or be NULL. If
+ * all causes together cost less than `least_share` of the makespan, they are not told apart. */
+void lens_diagnosis_attribute(LensDiagnosis *diagnosis, const LensWorkload *elsewhere,
+                              double least_share);
 
 /* The makespan of the task graph alone, with all causes before LENS_CAUSE_DEPENDENCIES removed, on
  * the workers and at the speeds of `workload`. */

@@ -3,6 +3,7 @@
 #include "analysis/diagnosis/heap.h"
 #include "analysis/diagnosis/replay-costs.h"
 #include "analysis/diagnosis/ticket-set.h"
+#include "analysis/ordering.h"
 
 /* Kinds whose costs are this close count as equally good. */
 #define TIE 1.05
@@ -24,15 +25,6 @@ typedef struct {
     guint32 place; /* among the pool's idle ones, or LENS_NONE */
 } Slot;
 
-/* What releasing a step needs, gathered so that it costs one cache miss. */
-typedef struct {
-    double free_ms; /* when what it has been waiting for ends */
-    double release_ms;
-    guint32 n_pending;
-    guint32 member;
-    guint32 pool, ticket; /* unless tasks move; a pool's tickets are in the order of the steps */
-} Progress;
-
 typedef struct {
     const LensPlan *plan;
     const LensReplay *replay;
@@ -40,9 +32,12 @@ typedef struct {
     double prices[LENS_MAX_KINDS];
     guint16 *allowed; /* for each type */
     double now;
-    LensHeap
-        events; /* a step is ready if it has no slot; else the slot is free, and its step done */
-    Progress *progress;
+    LensHeap events; /* with no slot, a step is ready; else the slot is free and its step done */
+    LensProgress *progress;
+
+    /* The steps that wait only for a time, by that time. They may be all, and swell the heap. */
+    guint32 *timed, n_timed, next_timed;
+
     Slot *slots;
     Pool *pools;
     guint32 n_slots, n_pools, n_touched;
@@ -153,7 +148,7 @@ static void set_policy(Schedule *schedule) {
     schedule->allowed = g_new(guint16, workload->types->len);
     for (guint32 type = 0; type < workload->types->len; type++) {
         guint allowed = schedule->allowed[type] = allowed_kinds(schedule, type);
-        guint kind = g_bit_nth_lsf(allowed, -1);
+        guint kind = __builtin_ctz(allowed);
         if (allowed == 1U << kind)
             schedule->pools[kind].spare_ms -= lens_workload_type(workload, type)->count *
                                               lens_workload_cost_ms(workload, type, kind);
@@ -164,7 +159,7 @@ static void set_policy(Schedule *schedule) {
  * one. */
 static guint choose_kind(Schedule *schedule, guint32 member) {
     guint allowed = schedule->allowed[schedule->plan->set->type[member]];
-    guint best = g_bit_nth_lsf(allowed, -1);
+    guint best = __builtin_ctz(allowed);
     if (allowed == 1U << best)
         return best;
     double earliest = INFINITY;
@@ -189,43 +184,52 @@ static guint choose_kind(Schedule *schedule, guint32 member) {
     return best;
 }
 
-static void enqueue(Schedule *schedule, const Progress *task) {
-    guint32 index = schedule->moves_tasks ? choose_kind(schedule, task->member) : task->pool;
+static inline guint32 own_pool(const Schedule *schedule, guint32 member) {
+    return schedule->n_pools == 1 ? 0 : schedule->slots[schedule->plan->set->worker[member]].pool;
+}
+
+static inline void enqueue(Schedule *schedule, guint32 step) {
+    guint32 member = schedule->plan->steps[step].member;
+    guint32 index =
+        schedule->moves_tasks ? choose_kind(schedule, member) : own_pool(schedule, member);
     Pool *pool = touch(schedule, index);
     if (schedule->moves_tasks)
-        pool->queued_ms += cost_on_kind(schedule, task->member, index);
-    lens_ticket_set_add(&pool->queue, task->ticket);
+        pool->queued_ms += cost_on_kind(schedule, member, index);
+    lens_ticket_set_add(&pool->queue, schedule->progress[step].ticket);
     pool->n_queued++;
 }
 
-static inline void release(Schedule *schedule, guint32 index) {
-    const Progress *progress = &schedule->progress[index];
-    double ready_ms = progress->free_ms + progress->release_ms;
-    if (progress->member != LENS_NONE && ready_ms <= schedule->now)
-        enqueue(schedule, progress);
-    else
-        lens_heap_push(&schedule->events, (LensHeapEntry){ready_ms, index, LENS_NONE});
+/* Nothing holds a step back any more. FALSE if it must wait for its time all the same. */
+static inline gboolean release(Schedule *schedule, guint32 step) {
+    LensProgress *progress = &schedule->progress[step];
+    progress->time_ms += lens_cost_of_release(schedule->plan, step, schedule->replay->removed);
+    if (schedule->plan->steps[step].member == LENS_NONE || progress->time_ms > schedule->now)
+        return FALSE;
+    enqueue(schedule, step);
+    return TRUE;
 }
 
 static inline void satisfy(Schedule *schedule, guint32 step, double time_ms) {
-    Progress *progress = &schedule->progress[step];
-    progress->free_ms = MAX(progress->free_ms, time_ms);
-    if (--progress->n_pending == 0)
-        release(schedule, step);
+    LensProgress *progress = &schedule->progress[step];
+    progress->time_ms = MAX(progress->time_ms, time_ms);
+    if (--progress->n_pending == 0 && !release(schedule, step))
+        lens_heap_push(&schedule->events, (LensHeapEntry){progress->time_ms, step, LENS_NONE});
 }
 
 static void finish(Schedule *schedule, guint32 step) {
     const LensPlan *plan = schedule->plan;
     LensCause removed = schedule->replay->removed;
-    const LensEdges *edges = &plan->successors;
-    for (guint32 i = edges->first[step];
-         removed < LENS_CAUSE_DEPENDENCIES && i < edges->first[step + 1]; i++)
-        satisfy(schedule, edges->to[i], schedule->now);
+    if (removed >= LENS_CAUSE_DEPENDENCIES)
+        return;
+    const LensLists *edges = &plan->successors;
+    for (guint32 i = edges->first[step], end = edges->first[step + 1]; i < end; i++)
+        satisfy(schedule, edges->items[i], schedule->now);
     edges = &plan->anchored;
-    for (guint32 i = edges->first[step]; removed < LENS_CAUSE_PAUSES && i < edges->first[step + 1];
-         i++)
-        satisfy(schedule, edges->to[i],
-                schedule->now + lens_cost_of_submission(&plan->steps[edges->to[i]], removed));
+    if (removed >= LENS_CAUSE_PAUSES || !edges->first)
+        return;
+    for (guint32 i = edges->first[step], end = edges->first[step + 1]; i < end; i++)
+        satisfy(schedule, edges->items[i],
+                schedule->now + lens_cost_of_submission(plan, edges->items[i], removed));
 }
 
 /* Starts the pool's first task, on the worker that really ran it if that is idle. */
@@ -235,7 +239,7 @@ static double start_task(Schedule *schedule, guint32 pool_index) {
     Pool *pool = &schedule->pools[pool_index];
     guint32 ticket = lens_ticket_set_pop(&pool->queue);
     guint32 step = pool->step_of_ticket ? pool->step_of_ticket[ticket] : ticket;
-    guint32 member = schedule->progress[step].member, slot = plan->set->worker[member];
+    guint32 member = plan->steps[step].member, slot = plan->set->worker[member];
     pool->n_queued--;
     guint32 last = pool->idle[--pool->n_idle];
     if (schedule->slots[slot].pool != pool_index || schedule->slots[slot].place == LENS_NONE)
@@ -247,12 +251,15 @@ static double start_task(Schedule *schedule, guint32 pool_index) {
     double cost_ms = schedule->moves_tasks
                          ? cost_on_kind(schedule, member, pool_index)
                          : lens_cost_of_task(plan, &plan->steps[step], replay->removed, slot);
-    if (replay->n_placed)
-        replay
-            ->n_placed[lens_workload_cell(replay->workload, plan->set->type[member], pool_index)]++;
+    if (replay->n_placed) {
+        gsize cell = lens_workload_cell(replay->workload, plan->set->type[member], pool_index);
+        replay->n_placed[cell]++;
+    }
     /* They will be needed when it ends, some events from now. */
-    for (guint32 i = plan->successors.first[step]; i < plan->successors.first[step + 1]; i++)
-        __builtin_prefetch(&schedule->progress[plan->successors.to[i]]);
+    for (guint32 i = plan->successors.first[step]; i < plan->successors.first[step + 1]; i++) {
+        __builtin_prefetch(&schedule->progress[plan->successors.items[i]]);
+        __builtin_prefetch(&plan->steps[plan->successors.items[i]]);
+    }
     double end_ms = schedule->now + cost_ms;
     pool->queued_ms -= cost_ms;
     pool->ends_ms += end_ms;
@@ -266,8 +273,8 @@ static void handle(Schedule *schedule, LensHeapEntry event) {
         schedule->slots[event.slot].place = pool->n_idle;
         pool->idle[pool->n_idle++] = event.slot;
         pool->ends_ms -= event.key;
-    } else if (schedule->progress[event.step].member != LENS_NONE) {
-        enqueue(schedule, &schedule->progress[event.step]);
+    } else if (schedule->plan->steps[event.step].member != LENS_NONE) {
+        enqueue(schedule, event.step);
         return;
     }
     if (event.step != LENS_NONE)
@@ -283,7 +290,7 @@ static void open_queues(Schedule *schedule) {
         return;
     }
     for (guint32 member = 0; member < plan->set->n; member++)
-        schedule->pools[schedule->slots[plan->set->worker[member]].pool].n_tickets++;
+        schedule->pools[own_pool(schedule, member)].n_tickets++;
     guint32 *steps = schedule->step_of_ticket = g_new(guint32, plan->set->n + 1);
     for (guint32 i = 0; i < schedule->n_pools; i++) {
         Pool *pool = &schedule->pools[i];
@@ -294,52 +301,69 @@ static void open_queues(Schedule *schedule) {
     }
 }
 
-static void give_ticket(Schedule *schedule, Progress *task, guint32 step) {
-    task->pool = schedule->slots[schedule->plan->set->worker[task->member]].pool;
-    Pool *pool = &schedule->pools[task->pool];
-    task->ticket = pool->n_tickets++;
-    pool->step_of_ticket[task->ticket] = step;
+/* A pool's tickets are in the order of the steps. */
+static guint32 give_ticket(Schedule *schedule, guint32 step) {
+    guint32 member = schedule->plan->steps[step].member;
+    if (!schedule->step_of_ticket || member == LENS_NONE)
+        return step;
+    Pool *pool = &schedule->pools[own_pool(schedule, member)];
+    pool->step_of_ticket[pool->n_tickets] = step;
+    return pool->n_tickets++;
 }
 
 static void start_steps(Schedule *schedule) {
     const LensPlan *plan = schedule->plan;
     LensCause removed = schedule->replay->removed;
-    schedule->progress = g_new(Progress, plan->n_steps);
+    gboolean depends = removed < LENS_CAUSE_DEPENDENCIES;
+    schedule->timed = g_new(guint32, plan->n_steps);
+    g_autofree guint64 *keys = g_new(guint64, plan->n_steps);
     for (guint32 i = 0; i < plan->n_steps; i++) {
         const LensStep *step = &plan->steps[i];
-        Progress *progress = &schedule->progress[i];
-        gboolean depends = removed < LENS_CAUSE_DEPENDENCIES;
-        *progress = (Progress){depends ? step->earliest_ms : 0,
-                               lens_cost_of_release(plan, step, removed),
-                               depends ? plan->n_predecessors[i] : 0,
-                               step->member,
-                               0,
-                               i};
-        if (schedule->step_of_ticket && step->member != LENS_NONE)
-            give_ticket(schedule, progress, i);
+        LensProgress *progress = &schedule->progress[i];
+        *progress = (LensProgress){depends ? lens_sparse_get(plan->earliest_ms, i) : 0,
+                                   depends ? step->n_predecessors : 0, give_ticket(schedule, i)};
         if (step->anchor == LENS_NONE)
-            progress->free_ms = MAX(progress->free_ms, lens_cost_of_submission(step, removed));
+            progress->time_ms = MAX(progress->time_ms, lens_cost_of_submission(plan, i, removed));
         else if (removed < LENS_CAUSE_PAUSES)
             progress->n_pending++;
-        if (!progress->n_pending)
-            release(schedule, i);
+        if (!progress->n_pending && !release(schedule, i)) {
+            keys[schedule->n_timed] = lens_real_key(progress->time_ms);
+            schedule->timed[schedule->n_timed++] = i;
+        }
     }
+    lens_order_by_keys(schedule->timed, keys, schedule->n_timed);
 }
 
-double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
-    Schedule schedule = {plan, replay, replay->scheduler >= LENS_SCHEDULER_EARLIEST};
+static inline double next_timed_ms(const Schedule *schedule) {
+    return schedule->next_timed < schedule->n_timed
+               ? schedule->progress[schedule->timed[schedule->next_timed]].time_ms
+               : INFINITY;
+}
+
+static inline double next_event_ms(const Schedule *schedule) {
+    return schedule->events.count ? schedule->events.entries->key : INFINITY;
+}
+
+static void handle_due(Schedule *schedule) {
+    while (next_timed_ms(schedule) <= schedule->now)
+        handle(schedule, (LensHeapEntry){0, schedule->timed[schedule->next_timed++], LENS_NONE});
+    while (next_event_ms(schedule) <= schedule->now)
+        handle(schedule, lens_heap_pop(&schedule->events));
+}
+
+double lens_list_schedule(const LensPlan *plan, const LensReplay *replay, LensProgress *progress) {
+    Schedule schedule = {plan, replay, replay->scheduler >= LENS_SCHEDULER_EARLIEST,
+                         .progress = progress};
     hire_workers(&schedule);
     open_queues(&schedule);
     if (schedule.moves_tasks)
         set_policy(&schedule);
-    while (schedule.events.count && schedule.events.entries->key <= 0)
-        handle(&schedule, lens_heap_pop(&schedule.events));
+    handle_due(&schedule);
     start_steps(&schedule);
 
     double makespan_ms = 0;
-    for (;;) {
-        while (schedule.events.count && schedule.events.entries->key <= schedule.now)
-            handle(&schedule, lens_heap_pop(&schedule.events));
+    while (schedule.now < INFINITY) {
+        handle_due(&schedule);
         while (schedule.n_touched) {
             guint32 index = schedule.touched[--schedule.n_touched];
             Pool *pool = &schedule.pools[index];
@@ -349,15 +373,13 @@ double lens_list_schedule(const LensPlan *plan, const LensReplay *replay) {
                 makespan_ms = MAX(makespan_ms, end_ms);
             }
         }
-        if (!schedule.events.count)
-            break;
-        schedule.now = schedule.events.entries->key;
+        schedule.now = MIN(next_event_ms(&schedule), next_timed_ms(&schedule));
     }
 
     for (guint32 i = 0; i < schedule.n_pools; i++)
         g_free(schedule.pools[i].queue.levels[0]);
     g_free(schedule.events.entries);
-    g_free(schedule.progress);
+    g_free(schedule.timed);
     g_free(schedule.slots);
     g_free(schedule.pools);
     g_free(schedule.touched);

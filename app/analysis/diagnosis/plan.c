@@ -28,15 +28,15 @@ typedef struct {
     LensSubmitters *submitters;
     LensTime origin;
     double tick_ms;
-    guint32 first_node;
+    gsize room; /* for steps */
     Blame blame;
-    guint32 *step_of_node, *step_of_task, *step_of_pause;
-    guint32 *pauses_by_end, next_pause;
+    guint32 next_node, next_pause;
+    guint32 *step_of_node, *step_of_pause;
+    guint32 *pauses_by_end;
     guint32 *unawaited;      /* for each rank, the last task that no pause has waited for */
     guint32 *next_unawaited; /* and from each such step to the one before */
-    GArray *ends;            /* LensStamp; NULL until it is needed */
-    LensDependency *edges;   /* between steps */
-    gsize n_edges;
+    GArray *awaited;         /* guint32: the steps that each pause waits for, pause after pause */
+    GArray *ends;            /* LensStamp, whose items are nodes; NULL until it is needed */
 } Builder;
 
 static double to_ms(const Builder *builder, LensTime from, LensTime to) {
@@ -53,77 +53,103 @@ static const LensPause *pause_at(const Builder *builder, guint32 index) {
     return &g_array_index(builder->submitters->pauses, LensPause, index);
 }
 
-static void add_edge(Builder *builder, guint32 before, guint32 after) {
-    builder->edges[builder->n_edges++] = (LensDependency){before, after};
+static GArray *node_ends_new(const LensTaskGraph *graph) {
+    g_autofree guint32 *node_of_task = g_new(guint32, graph->trace->tasks->len);
+    for (guint32 node = 0; node < graph->n_nodes; node++)
+        if (graph->nodes[node].task != LENS_NONE)
+            node_of_task[graph->nodes[node].task] = node;
+    GArray *ends = lens_stamps_of_task_ends(graph->trace);
+    for (guint i = 0; i < ends->len; i++) {
+        LensStamp *end = &g_array_index(ends, LensStamp, i);
+        end->item = node_of_task[end->item];
+    }
+    return ends;
 }
 
-/* The step of the last task to end on `rank` within a time, or LENS_NONE. */
+/* The last task to end on `rank` within a time, if it has a step yet; or LENS_NONE. */
 static guint32 find_last_ended(Builder *builder, gint32 rank, LensTime after, LensTime until) {
     if (!builder->ends)
-        builder->ends = lens_stamps_of_task_ends(builder->trace);
+        builder->ends = node_ends_new(builder->history->graph);
     const LensStamp *end = lens_stamps_find(builder->ends, rank, after, until);
-    return end ? builder->step_of_task[end->item] : LENS_NONE;
+    return end && end->item >= builder->history->first_node && end->item < builder->next_node
+               ? builder->step_of_node[end->item]
+               : LENS_NONE;
 }
 
 static LensTime end_of(const Builder *builder, guint32 step) {
-    return builder->history->waits[builder->plan->steps[step].node].end;
+    return builder->history->graph->nodes[builder->plan->steps[step].node].end;
+}
+
+static guint32 add_step(Builder *builder, guint32 member, guint32 node) {
+    builder->plan->steps[builder->plan->n_steps] = (LensStep){member, node, LENS_NONE};
+    return builder->plan->n_steps++;
+}
+
+static void count_edge(Builder *builder, guint32 before, guint32 after) {
+    lens_lists_count(&builder->plan->successors, before);
+    builder->plan->steps[after].n_predecessors++;
 }
 
 /* Ties a step, which the application reached at `time`, to the pause before pause `next`. */
-static void anchor_to_pause(Builder *builder, LensStep *step, gint32 rank, guint32 next,
+static void anchor_to_pause(Builder *builder, guint32 self, gint32 rank, guint32 next,
                             LensTime time) {
+    LensStep *step = &builder->plan->steps[self];
     LensTime since = builder->origin;
     if (next > builder->submitters->of_rank[rank].first_pause)
         step->anchor = builder->step_of_pause[next - 1];
     if (step->anchor != LENS_NONE)
         since = pause_at(builder, next - 1)->end;
     step->submit_ms = to_ms(builder, since, time);
-    if (builder->blame == BLAME_ALL)
-        step->submit_runtime_ms = step->submit_ms;
-    else if (builder->blame == BLAME_RUNTIME && time > since)
-        step->submit_runtime_ms =
-            to_ms(builder, lens_submitters_runtime_until(builder->submitters, rank, since),
-                  lens_submitters_runtime_until(builder->submitters, rank, time));
+    if (builder->blame == BLAME_NONE || time <= since)
+        return;
+    double runtime_ms =
+        builder->blame == BLAME_ALL
+            ? step->submit_ms
+            : to_ms(builder, lens_submitters_runtime_until(builder->submitters, rank, since),
+                    lens_submitters_runtime_until(builder->submitters, rank, time));
+    lens_sparse_set(&builder->plan->submit_runtime_ms, builder->room, self, runtime_ms);
 }
 
 /* What is submitted while the application's one thread waits comes from a task or its callback. */
-static void anchor_task(Builder *builder, LensStep *step, gint32 rank, LensTime submit) {
+static void anchor_task(Builder *builder, guint32 self, gint32 rank, LensTime submit) {
+    LensStep *step = &builder->plan->steps[self];
     const LensSubmitter *submitter = &builder->submitters->of_rank[rank];
     guint32 next = lens_submitters_find_pause(builder->submitters, rank, submit);
     if (submitter->alone && next < submitter->end_pause && pause_at(builder, next)->start < submit)
         step->anchor = find_last_ended(builder, rank, pause_at(builder, next)->start, submit);
     if (step->anchor == LENS_NONE) {
-        anchor_to_pause(builder, step, rank, next, submit);
+        anchor_to_pause(builder, self, rank, next, submit);
         return;
     }
     step->submit_ms = to_ms(builder, end_of(builder, step->anchor), submit);
     builder->plan->n_callbacks++;
 }
 
+/* Returns when the task ended. */
+static LensTime await(Builder *builder, guint32 task, guint32 pause) {
+    g_array_append_val(builder->awaited, task);
+    count_edge(builder, task, pause);
+    return end_of(builder, task);
+}
+
 static void add_pause(Builder *builder, guint32 index) {
     const LensPause *pause = pause_at(builder, index);
-    guint32 self = builder->plan->n_steps++;
-    LensStep *step = &builder->plan->steps[self];
-    *step = (LensStep){LENS_NONE, LENS_NONE, LENS_NONE};
-    anchor_to_pause(builder, step, pause->rank, index, pause->start);
+    guint32 self = add_step(builder, LENS_NONE, LENS_NONE);
+    anchor_to_pause(builder, self, pause->rank, index, pause->start);
     LensTime over = MAX(pause->start, builder->origin);
     if (pause->for_all) {
         for (guint32 task = builder->unawaited[pause->rank]; task != LENS_NONE;
              task = builder->next_unawaited[task]) {
-            if (end_of(builder, task) <= pause->end) {
-                add_edge(builder, task, self);
-                over = MAX(over, end_of(builder, task));
-            }
+            LensTime end = end_of(builder, task) <= pause->end ? await(builder, task, self) : over;
+            over = MAX(over, end);
         }
         builder->unawaited[pause->rank] = LENS_NONE;
     } else {
         guint32 task = find_last_ended(builder, pause->rank, over, pause->end);
-        if (task != LENS_NONE) {
-            add_edge(builder, task, self);
-            over = end_of(builder, task);
-        }
+        if (task != LENS_NONE)
+            over = await(builder, task, self);
     }
-    step->release_ms = to_ms(builder, over, pause->end);
+    lens_sparse_set(&builder->plan->wake_ms, builder->room, self, to_ms(builder, over, pause->end));
     builder->step_of_pause[index] = self;
     builder->plan->n_pauses++;
 }
@@ -138,105 +164,72 @@ static void add_pauses_until(Builder *builder, LensTime time) {
     }
 }
 
-/* The runtime's time between `from` and the task's start. Idle time counts, as a worker that was
- * slow to wake, unless nothing shows that the task was there to be run. */
-static double overhead_since(const Builder *builder, const LensWait *wait, LensTime from,
-                             LensTime start) {
-    LensTime idle = builder->history->evidence == LENS_EVIDENCE_NONE ? wait->idle : 0;
-    return to_ms(builder, MAX(from, builder->origin), start - wait->data - idle);
-}
-
-static void add_costs(Builder *builder, LensStep *step, const LensWait *wait,
-                      const LensNode *task) {
-    LensTime origin = builder->origin;
-    step->message_ms = to_ms(builder, MAX(wait->free, origin), wait->arrived);
-    step->release_ms = to_ms(builder, MAX(wait->arrived, origin), wait->ready);
-    step->data_ms = to_ms(builder, MAX(task->start - wait->data, origin), task->start);
-    step->overhead_ms = overhead_since(builder, wait, wait->taken, task->start);
-}
-
 static void add_node(Builder *builder, guint32 node, guint32 member) {
     const LensTaskGraph *graph = builder->history->graph;
-    const LensNode *task = member == LENS_NONE ? NULL : &graph->nodes[node];
-    if (task)
-        add_pauses_until(builder, task->start);
-    guint32 self = builder->step_of_node[node] = builder->plan->n_steps++;
-    LensStep *step = &builder->plan->steps[self];
-    *step = (LensStep){member, node, LENS_NONE};
+    if (member != LENS_NONE)
+        add_pauses_until(builder, graph->nodes[node].start);
+    guint32 self = builder->step_of_node[node] = add_step(builder, member, node);
     LensTime earliest = builder->origin;
     for (guint32 edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
         guint32 before = graph->before[edge];
-        if (before < builder->first_node) {
-            earliest = MAX(earliest, builder->history->waits[before].end);
-        } else {
-            add_edge(builder, builder->step_of_node[before], self);
-            builder->plan->has_edges = TRUE;
-        }
+        if (before < builder->history->first_node)
+            earliest = MAX(earliest, graph->nodes[before].end);
+        else
+            count_edge(builder, builder->step_of_node[before], self);
     }
-    step->earliest_ms = to_ms(builder, builder->origin, earliest);
-    if (!task)
+    builder->plan->has_edges |= builder->plan->steps[self].n_predecessors > 0;
+    lens_sparse_set(&builder->plan->earliest_ms, builder->room, self,
+                    to_ms(builder, builder->origin, earliest));
+    if (member == LENS_NONE)
         return;
-    gint32 rank = lens_trace_worker(builder->trace, task->worker)->rank;
-    anchor_task(builder, step, rank, builder->history->waits[node].submit);
-    add_costs(builder, step, &builder->history->waits[node], task);
-    builder->step_of_task[graph->nodes[node].task] = self;
+    gint32 rank = lens_trace_worker(builder->trace, graph->nodes[node].worker)->rank;
+    anchor_task(builder, self, rank, builder->history->submit[node]);
     builder->next_unawaited[self] = builder->unawaited[rank];
     builder->unawaited[rank] = self;
 }
 
-static LensEdges index_edges(const LensDependency *pairs, gsize n, guint32 n_steps) {
-    LensEdges edges = {g_new0(guint32, (gsize)n_steps + 2), g_new(guint32, n)};
-    for (guint i = 0; i < n; i++)
-        edges.first[pairs[i].before + 2]++;
-    for (guint32 step = 0; step < n_steps; step++)
-        edges.first[step + 2] += edges.first[step + 1];
-    for (guint i = 0; i < n; i++) {
-        const LensDependency *pair = &pairs[i];
-        edges.to[edges.first[pair->before + 1]++] = pair->after;
-    }
-    return edges;
-}
-
-static void link_steps(Builder *builder) {
-    LensPlan *plan = builder->plan;
-    plan->successors = index_edges(builder->edges, builder->n_edges, plan->n_steps);
-    plan->n_predecessors = g_new0(guint32, plan->n_steps);
-    for (guint i = 0; i < builder->n_edges; i++)
-        plan->n_predecessors[plan->successors.to[i]]++;
-    builder->n_edges = 0;
-    for (guint32 step = 0; step < plan->n_steps; step++)
-        if (plan->steps[step].anchor != LENS_NONE)
-            add_edge(builder, plan->steps[step].anchor, step);
-    plan->anchored = index_edges(builder->edges, builder->n_edges, plan->n_steps);
-}
-
-static void weigh_overhead(Builder *builder, guint32 end_node) {
+/* Adds the edges that were counted. */
+static void link_successors(Builder *builder) {
     LensPlan *plan = builder->plan;
     const LensTaskGraph *graph = builder->history->graph;
-    guint32 n = 0;
-    LensTime last_submit = builder->origin;
-    g_autofree double *values = g_new(double, plan->set->n);
-    for (guint32 node = builder->first_node; node < end_node; node++) {
-        if (graph->nodes[node].task == LENS_NONE)
+    const guint32 *awaited = (const guint32 *)builder->awaited->data;
+    lens_lists_lay_out(&plan->successors);
+    for (guint32 self = 0; self < plan->n_steps; self++) {
+        guint32 node = plan->steps[self].node;
+        if (node == LENS_NONE) {
+            for (guint32 i = 0; i < plan->steps[self].n_predecessors; i++)
+                lens_lists_add(&plan->successors, *awaited++, self);
             continue;
-        /* Its release delayed it only if its worker was not busy anyway. */
-        const LensWait *wait = &builder->history->waits[node];
-        last_submit = MAX(last_submit, wait->submit);
-        values[n++] =
-            overhead_since(builder, wait, wait->taken > wait->ready ? wait->taken : wait->arrived,
-                           graph->nodes[node].start);
+        }
+        for (guint32 edge = graph->first[node]; edge < graph->first[node + 1]; edge++)
+            if (graph->before[edge] >= builder->history->first_node)
+                lens_lists_add(&plan->successors, builder->step_of_node[graph->before[edge]], self);
     }
-    plan->median_overhead_ms = lens_select_quantile(values, n, 0.5);
-    memcpy(values, plan->set->duration_ms, n * sizeof *values);
-    plan->median_task_ms = lens_select_quantile(values, n, 0.5);
-    plan->has_small_tasks =
-        plan->median_overhead_ms > 0 && plan->median_overhead_ms * 10 >= plan->median_task_ms;
-    gboolean dominates = plan->median_overhead_ms * 2 > plan->median_task_ms;
-    plan->stall_ms =
-        fmax(STALL_FACTOR * plan->median_overhead_ms, dominates ? TIME_SLICES_MS : MIN_STALL_MS);
-    double pace_ms = to_ms(builder, builder->origin, last_submit) / n;
+}
+
+static void link_anchored(LensPlan *plan) {
+    plan->anchored = lens_lists_make(plan->n_steps);
+    for (guint32 step = 0; step < plan->n_steps; step++)
+        if (plan->steps[step].anchor != LENS_NONE)
+            lens_lists_count(&plan->anchored, plan->steps[step].anchor);
+    lens_lists_lay_out(&plan->anchored);
+    for (guint32 step = 0; step < plan->n_steps; step++)
+        if (plan->steps[step].anchor != LENS_NONE)
+            lens_lists_add(&plan->anchored, plan->steps[step].anchor, step);
+}
+
+static void weigh_overhead(Builder *builder) {
+    LensPlan *plan = builder->plan;
+    double overhead_ms = builder->history->median_overhead_ms;
+    g_autofree double *durations_ms =
+        g_memdup2(plan->set->duration_ms, plan->set->n * sizeof(double));
+    plan->median_task_ms = lens_select_quantile(durations_ms, plan->set->n, 0.5);
+    plan->has_small_tasks = overhead_ms > 0 && overhead_ms * 10 >= plan->median_task_ms;
+    gboolean dominates = overhead_ms * 2 > plan->median_task_ms;
+    plan->stall_ms = fmax(STALL_FACTOR * overhead_ms, dominates ? TIME_SLICES_MS : MIN_STALL_MS);
+    double pace_ms = to_ms(builder, builder->origin, builder->history->last_submit) / plan->set->n;
     if (dominates)
-        builder->blame = pace_ms < FLAT_OUT * plan->median_overhead_ms ? BLAME_ALL : BLAME_RUNTIME;
+        builder->blame = pace_ms < FLAT_OUT * overhead_ms ? BLAME_ALL : BLAME_RUNTIME;
 }
 
 static guint32 *order_pauses(const GArray *pauses) {
@@ -253,7 +246,7 @@ static guint32 *order_pauses(const GArray *pauses) {
 static double *free_times_new(const Builder *builder) {
     const LensTaskGraph *graph = builder->history->graph;
     double *free_ms = g_new0(double, builder->trace->workers->len);
-    for (guint32 node = 0; node < builder->first_node; node++) {
+    for (guint32 node = 0; node < builder->history->first_node; node++) {
         if (graph->nodes[node].task != LENS_NONE) {
             const LensNode *task = &graph->nodes[node];
             free_ms[task->worker] = to_ms(builder, builder->origin, task->end);
@@ -262,60 +255,53 @@ static double *free_times_new(const Builder *builder) {
     return free_ms;
 }
 
+static void add_steps(Builder *builder) {
+    const LensHistory *history = builder->history;
+    const GArray *pauses = builder->submitters->pauses;
+    g_autofree guint32 *step_of_node = builder->step_of_node = g_new(guint32, history->end_node);
+    g_autofree guint32 *step_of_pause = builder->step_of_pause = nones_new(pauses->len);
+    g_autofree guint32 *pauses_by_end = builder->pauses_by_end = order_pauses(pauses);
+    g_autofree guint32 *unawaited = builder->unawaited = nones_new(builder->trace->n_ranks);
+    g_autofree guint32 *next_unawaited = builder->next_unawaited = g_new(guint32, builder->room);
+    g_autoptr(GArray) awaited = builder->awaited = g_array_new(FALSE, FALSE, sizeof(guint32));
+    for (guint32 member = 0; builder->next_node < history->end_node; builder->next_node++)
+        add_node(builder, builder->next_node,
+                 history->graph->nodes[builder->next_node].task == LENS_NONE ? LENS_NONE
+                                                                             : member++);
+    link_successors(builder);
+    g_clear_pointer(&builder->ends, g_array_unref);
+}
+
 LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,
                         const LensSpeeds *speeds) {
-    const LensTrace *trace = history->trace;
-    guint32 first, end;
-    LensTime last_start = lens_trace_task(trace, set->task[set->n - 1])->start;
-    lens_task_graph_find(history->graph, (LensTimeRange){set->span.start, last_start}, &first,
-                         &end);
-    g_autoptr(LensSubmitters) submitters = lens_submitters_new(trace);
-    gsize room = (gsize)end - first + submitters->pauses->len;
-
+    g_autoptr(LensSubmitters) submitters = lens_submitters_new(set->trace);
+    gsize room = (gsize)history->end_node - history->first_node + submitters->pauses->len;
     LensPlan *plan = g_new(LensPlan, 1);
-    *plan = (LensPlan){set, speeds, .steps = g_new(LensStep, room)};
-    g_autofree guint32 *step_of_node = g_new(guint32, end);
-    g_autofree guint32 *step_of_task = nones_new(trace->tasks->len);
-    g_autofree guint32 *step_of_pause = nones_new(submitters->pauses->len);
-    g_autofree guint32 *pauses_by_end = order_pauses(submitters->pauses);
-    g_autofree guint32 *unawaited = nones_new(trace->n_ranks);
-    g_autofree guint32 *next_unawaited = g_new(guint32, room);
-    /* Pauses add an edge for each task at most, or one each; so do the anchors afterwards. */
-    g_autofree LensDependency *edges = g_new(LensDependency, history->graph->first[end] + room);
-    Builder builder = {plan,
-                       history,
-                       trace,
-                       submitters,
-                       set->span.start,
-                       lens_trace_to_ms(trace, 1),
-                       first,
-                       BLAME_NONE,
-                       step_of_node,
-                       step_of_task,
-                       step_of_pause,
-                       pauses_by_end,
-                       0,
-                       unawaited,
-                       next_unawaited,
-                       NULL,
-                       edges};
-    weigh_overhead(&builder, end);
-    for (guint32 node = first, member = 0; node < end; node++)
-        add_node(&builder, node,
-                 history->graph->nodes[node].task == LENS_NONE ? LENS_NONE : member++);
-    link_steps(&builder);
+    *plan = (LensPlan){history, set, speeds, .steps = g_new(LensStep, room),
+                       .successors = lens_lists_make(room)};
+    Builder builder = {.plan = plan,
+                       .history = history,
+                       .trace = set->trace,
+                       .submitters = submitters,
+                       .origin = history->origin,
+                       .tick_ms = lens_trace_to_ms(set->trace, 1),
+                       .room = room,
+                       .next_node = history->first_node};
+    weigh_overhead(&builder);
+    add_steps(&builder);
+    if (plan->n_pauses || plan->n_callbacks)
+        link_anchored(plan);
     plan->free_ms = free_times_new(&builder);
-    g_clear_pointer(&builder.ends, g_array_unref);
     return plan;
 }
 
 void lens_plan_free(LensPlan *plan) {
     g_free(plan->steps);
-    g_free(plan->successors.first);
-    g_free(plan->successors.to);
-    g_free(plan->anchored.first);
-    g_free(plan->anchored.to);
-    g_free(plan->n_predecessors);
+    lens_lists_clear(&plan->successors);
+    lens_lists_clear(&plan->anchored);
+    g_free(plan->submit_runtime_ms);
+    g_free(plan->earliest_ms);
+    g_free(plan->wake_ms);
     g_free(plan->free_ms);
     g_free(plan);
 }

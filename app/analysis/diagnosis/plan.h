@@ -15,40 +15,36 @@ typedef struct {
     /* The application gets to it `submit_ms` after the end of step `anchor`, or after the start if
      * that is LENS_NONE. A pause or a callback so moves later submissions when tasks go faster. */
     guint32 anchor;
+    guint32 n_predecessors;
     double submit_ms;
-    double submit_runtime_ms; /* the part of that which larger tasks would save */
-
-    double earliest_ms; /* the end of predecessors that started before the range */
-    double message_ms;  /* then it waits for messages */
-    double release_ms;  /* and for the runtime to release it, or the application to wake */
-    double data_ms;     /* then it holds a worker while its data comes */
-    double overhead_ms; /* and while the runtime prepares it */
 } LensStep;
 
-/* Edges that leave each step: those of step i are to[first[i]] up to to[first[i + 1]]. */
 typedef struct {
-    guint32 *first, *to;
-} LensEdges;
-
-typedef struct {
+    const LensHistory *history;
     const LensTaskSet *set;
     const LensSpeeds *speeds;
     guint32 n_steps;
     LensStep *steps; /* in the order of the real run, which every edge follows */
-    LensEdges successors, anchored;
-    guint32 *n_predecessors;
+    LensLists successors;
+    LensLists anchored; /* zeroed if no step has an anchor */
+
+    /* Sparse columns, for each step. The history has the other costs. */
+    double *submit_runtime_ms; /* the part of `submit_ms` which larger tasks would save */
+    double *earliest_ms;       /* the end of predecessors that started before the range */
+    double *wake_ms;           /* of a pause: from the end of its tasks to its own */
+
     double *free_ms; /* when each worker ended a task that started before the range */
 
     guint32 n_pauses;    /* that tasks were submitted after */
     guint32 n_callbacks; /* tasks submitted while the application was paused */
     gboolean has_edges;  /* between tasks */
 
-    double median_task_ms, median_overhead_ms;
+    double median_task_ms;
     gboolean has_small_tasks; /* the runtime's work per task is a tenth of a task or more */
     double stall_ms;          /* what a delay has beyond this is not the runtime's usual work */
 } LensPlan;
 
-/* Borrows `set` and `speeds`. */
+/* Borrows all three, which are of the same tasks. */
 LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,
                         const LensSpeeds *speeds);
 void lens_plan_free(LensPlan *plan);

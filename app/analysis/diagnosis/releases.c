@@ -2,42 +2,26 @@
 
 #include "analysis/diagnosis/stamps.h"
 #include "analysis/ordering.h"
-#include "analysis/task-set.h"
+#include "analysis/task-graph.h"
 
 /* An MPI thread that has a core sends a task's output sooner than this. */
 #define PROMPT_SEND_MS 0.5
 
-typedef struct {
-    guint32 n;
-    guint32 *tasks; /* by rank, and within a rank in the order asked for */
-    guint32 *first; /* of each rank, and then n */
-} ByRank;
-
-static void by_rank_clear(ByRank *ranks) {
-    g_free(ranks->tasks);
-    g_free(ranks->first);
+static LensLists by_rank(const LensTaskOrder *order) {
+    LensLists lists = lens_lists_make(order->trace->n_ranks);
+    for (guint32 i = 0; i < order->n; i++)
+        lens_lists_count(&lists, lens_task_order_visit(order, i)->rank);
+    lens_lists_lay_out(&lists);
+    for (guint32 i = 0; i < order->n; i++)
+        lens_lists_add(&lists, lens_task_order_visit(order, i)->rank, order->tasks[i]);
+    return lists;
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ByRank, by_rank_clear)
-
-static ByRank order_by_rank(const LensTrace *trace, gboolean by_job) {
-    g_autoptr(GArray) ran = lens_tasks_by_start_new(trace, (LensTimeRange){G_MININT64, G_MAXINT64});
-    ByRank ranks = {ran->len, NULL, g_new0(guint32, (gsize)trace->n_ranks + 1)};
-    ranks.tasks = g_array_steal(ran, NULL);
-    g_autofree guint64 *keys = g_new(guint64, ranks.n);
-    if (by_job) {
-        for (guint32 i = 0; i < ranks.n; i++)
-            keys[i] = lens_time_key(lens_trace_task(trace, ranks.tasks[i])->job);
-        lens_order_by_keys(ranks.tasks, keys, ranks.n);
-    }
-    for (guint32 i = 0; i < ranks.n; i++) {
-        keys[i] = lens_trace_task(trace, ranks.tasks[i])->rank;
-        ranks.first[keys[i] + 1]++;
-    }
-    lens_order_by_keys(ranks.tasks, keys, ranks.n);
-    for (gint32 rank = 0; rank < trace->n_ranks; rank++)
-        ranks.first[rank + 1] += ranks.first[rank];
-    return ranks;
+static void order_by_job(const LensTrace *trace, guint32 *tasks, guint32 n) {
+    g_autofree guint64 *keys = g_new(guint64, n);
+    for (guint32 i = 0; i < n; i++)
+        keys[i] = lens_time_key(lens_trace_task(trace, tasks[i])->job);
+    lens_order_by_keys(tasks, keys, n);
 }
 
 /* Gives the time of the counter's k-th rise to the k-th of `tasks`. A rise and a fall at one
@@ -58,23 +42,42 @@ static void read_counter(const LensVariable *counter, const guint32 *tasks, guin
         times[tasks[given]] = last_rise;
 }
 
-/* Jobs are numbered as they are submitted; the order in which they became ready is taken to be the
- * one in which they started. FALSE if no counter has this role. */
-static gboolean read_counters(const LensTrace *trace, LensVariableRole role, LensTime *times) {
-    g_auto(ByRank) order = order_by_rank(trace, role == LENS_VARIABLE_SUBMITTED);
+/* A time for each task, in the order that `of_rank` lists them. NULL if no counter has this role.
+ */
+static LensTime *read_counters(const LensTrace *trace, LensVariableRole role,
+                               const LensLists *of_rank) {
     g_autofree guint8 *is_read = g_new0(guint8, trace->n_ranks);
-    gboolean found = FALSE;
+    LensTime *times = NULL;
     for (guint i = 0; i < trace->variables->len; i++) {
         const LensVariable *counter = lens_trace_variable(trace, i);
         gint32 rank = lens_trace_container(trace, counter->container)->rank;
         if (counter->role != role || counter->count < 2 || is_read[rank])
             continue;
-        guint32 first = order.first[rank];
-        if (first < order.first[rank + 1])
-            read_counter(counter, &order.tasks[first], order.first[rank + 1] - first, times);
-        found = is_read[rank] = TRUE;
+        if (!times) {
+            times = g_new(LensTime, trace->tasks->len + 1);
+            for (guint32 task = 0; task < trace->tasks->len; task++)
+                times[task] = LENS_NO_TIME;
+        }
+        read_counter(counter, lens_lists_get(of_rank, rank), lens_lists_length(of_rank, rank),
+                     times);
+        is_read[rank] = TRUE;
     }
-    return found;
+    return times;
+}
+
+/* Jobs are numbered as they are submitted; the order in which they became ready is taken to be the
+ * one in which they started. */
+static void rebuild_times(LensReleases *releases, gboolean of_submit, gboolean of_ready) {
+    const LensTrace *trace = releases->trace;
+    g_auto(LensTaskOrder) order = lens_task_order_make(trace, LENS_ALL_TIME);
+    g_auto(LensLists) of_rank = by_rank(&order);
+    if (of_ready)
+        releases->ready = read_counters(trace, LENS_VARIABLE_READY, &of_rank);
+    if (!of_submit)
+        return;
+    for (gint32 rank = 0; rank < trace->n_ranks; rank++)
+        order_by_job(trace, lens_lists_get(&of_rank, rank), lens_lists_length(&of_rank, rank));
+    releases->submit = read_counters(trace, LENS_VARIABLE_SUBMITTED, &of_rank);
 }
 
 /* The end of the task whose output a message carries: the last one on its rank before it was sent,
@@ -109,7 +112,8 @@ static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *re
         const LensTask *task = lens_trace_task(trace, i);
         if (task->worker == LENS_NONE)
             continue;
-        LensTime submit = releases->submit[i], ready = releases->ready[i];
+        LensRelease release = lens_releases_get(releases, i);
+        LensTime submit = release.submit, ready = release.ready;
         const LensStamp *end = lens_stamps_find(ends, task->rank, submit, ready);
         const LensStamp *arrival =
             lens_stamps_find(arrivals, task->rank, end ? end->time : submit, ready);
@@ -126,46 +130,36 @@ static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *re
 
 LensReleases *lens_releases_new(const LensTrace *trace, LensEvidence at_best) {
     gboolean is_recorded = trace->has_dependencies && at_best == LENS_EVIDENCE_RECORDED;
-    LensReleases *releases = g_new0(LensReleases, 1);
-    LensTime *submit = releases->submit = g_new(LensTime, trace->tasks->len);
-    LensTime *ready = releases->ready = g_new(LensTime, trace->tasks->len);
-    gboolean has_submit = FALSE, has_ready = FALSE;
-    for (guint32 i = 0; i < trace->tasks->len; i++) {
+    gboolean has_submit = FALSE, has_ready = is_recorded;
+    for (guint32 i = 0; i < trace->tasks->len && !(has_submit && has_ready); i++) {
         const LensTask *task = lens_trace_task(trace, i);
-        submit[i] = task->worker == LENS_NONE ? LENS_NO_TIME : task->submit;
-        ready[i] = task->worker == LENS_NONE ? LENS_NO_TIME : task->ready;
-        has_submit |= submit[i] != LENS_NO_TIME;
-        has_ready |= ready[i] != LENS_NO_TIME;
+        has_submit |= task->worker != LENS_NONE && task->submit != LENS_NO_TIME;
+        has_ready |= task->worker != LENS_NONE && task->ready != LENS_NO_TIME;
     }
-    if (!has_submit)
-        has_submit = read_counters(trace, LENS_VARIABLE_SUBMITTED, submit);
-    if (!has_ready && !is_recorded)
-        has_ready = read_counters(trace, LENS_VARIABLE_READY, ready);
-    releases->has_submissions = has_submit;
-    if (!is_recorded)
-        releases->evidence = has_submit && has_ready && at_best != LENS_EVIDENCE_NONE
-                                 ? LENS_EVIDENCE_INFERRED
-                                 : LENS_EVIDENCE_NONE;
+    LensReleases *releases = g_new(LensReleases, 1);
+    *releases = (LensReleases){trace, LENS_EVIDENCE_RECORDED};
+    if (!has_submit || !has_ready)
+        rebuild_times(releases, !has_submit, !has_ready);
+    releases->has_submissions = has_submit || releases->submit;
 
-    for (guint32 i = 0; i < trace->tasks->len; i++) {
-        LensTime start = lens_trace_task(trace, i)->start;
-        if (releases->evidence == LENS_EVIDENCE_NONE)
-            submit[i] = ready[i] = LENS_NO_TIME;
-        ready[i] = MIN(ready[i], start);
-        submit[i] = MIN(submit[i], ready[i] == LENS_NO_TIME ? start : ready[i]);
+    g_autoptr(GArray) dependencies = NULL;
+    if (is_recorded) {
+        dependencies = g_array_ref(trace->dependencies);
+    } else if (releases->has_submissions && (has_ready || releases->ready) &&
+               at_best != LENS_EVIDENCE_NONE) {
+        releases->evidence = LENS_EVIDENCE_INFERRED;
+        dependencies = infer_dependencies(trace, releases);
+    } else {
+        releases->evidence = LENS_EVIDENCE_NONE;
+        dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
     }
-    if (is_recorded)
-        releases->dependencies = g_array_ref(trace->dependencies);
-    else if (releases->evidence == LENS_EVIDENCE_INFERRED)
-        releases->dependencies = infer_dependencies(trace, releases);
-    else
-        releases->dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
+    releases->predecessors = lens_predecessors_make(trace, dependencies);
     return releases;
 }
 
 void lens_releases_free(LensReleases *releases) {
     g_free(releases->submit);
     g_free(releases->ready);
-    g_array_unref(releases->dependencies);
+    lens_lists_clear(&releases->predecessors);
     g_free(releases);
 }

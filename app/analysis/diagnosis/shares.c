@@ -26,28 +26,6 @@ void lens_shares_free(LensShares *shares) {
     g_free(shares);
 }
 
-void lens_shares_add_to_cells(LensShares *shares, guint32 part, LensTime start, LensTime end,
-                              double n_rows) {
-    double from = (double)(start - shares->span.start) * shares->cells_per_tick;
-    double to = (double)(end - shares->span.start) * shares->cells_per_tick;
-    guint32 first = MIN((guint32)from, shares->n_cells - 1);
-    guint32 last = MIN((guint32)to, shares->n_cells - 1);
-    gsize base = (gsize)part * shares->n_cells;
-    shares->cells[base + first] -= (from - first) * n_rows;
-    shares->cells[base + last] += (to - last) * n_rows;
-    shares->steps[base + first] += n_rows;
-    shares->steps[base + last] -= n_rows;
-}
-
-void lens_shares_add(LensShares *shares, guint32 row, guint32 part, LensTime start, LensTime end) {
-    start = MAX(start, shares->span.start);
-    end = MIN(end, shares->span.end);
-    if (start >= end)
-        return;
-    lens_shares_add_to_row(shares, row, part, end - start);
-    lens_shares_add_to_cells(shares, part, start, end, 1);
-}
-
 void lens_shares_finish(LensShares *shares) {
     for (guint32 part = 0; part < shares->n_parts; part++) {
         double filled = 0;
@@ -57,9 +35,10 @@ void lens_shares_finish(LensShares *shares) {
             shares->cells[i] = fmax(0, shares->cells[i] + filled);
         }
     }
-    for (guint32 row = 0; row < shares->n_rows; row++)
-        for (guint32 part = 0; part < shares->n_parts; part++)
-            shares->total_ms[part] += lens_shares_row_ms(shares, row, part);
+    for (gsize i = 0; i < (gsize)shares->n_rows * shares->n_parts; i++) {
+        shares->row_ms[i] *= shares->tick_ms;
+        shares->total_ms[i % shares->n_parts] += shares->row_ms[i];
+    }
     g_clear_pointer(&shares->steps, g_free);
 }
 

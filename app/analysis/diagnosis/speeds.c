@@ -6,29 +6,24 @@
 
 #define MIN_SLOWNESS 1.15
 #define MIN_TASKS 3
-#define MIN_LIKE 4 /* among fewer, none can lie past the fence */
 
 /* In standard errors: with thousands of workers, none should pass by chance. */
 #define SIGNIFICANCE 4.0
 
-/* Sets `ratio` for some tasks alike: their time over that of the middle worker, if there are
- * several. Each worker counts once, since a slow one may have run most of them, or very few. */
-static gboolean compare_workers(const LensTaskSet *set, const guint32 *members, guint32 n,
-                                double *scratch, double *ratio) {
-    if (set->worker[members[0]] == set->worker[members[n - 1]])
-        return FALSE;
+/* The time that some tasks alike, in the order of their workers, took on the middle worker. Each
+ * worker counts once, since a slow one may have run most of them, or very few. */
+static double find_usual_ms(const LensTaskSet *set, const guint32 *members, guint32 n,
+                            double *scratch) {
     guint32 n_workers = 0;
-    for (guint32 first = 0, end; first < n; first = end) {
-        for (end = first; end < n && set->worker[members[end]] == set->worker[members[first]];
-             end++)
-            scratch[end] = set->duration_ms[members[end]];
-        scratch[n_workers++] = lens_select_quantile(&scratch[first], end - first, 0.5);
+    for (guint32 next = 0; next < n; n_workers++) {
+        guint32 worker = set->worker[members[next]], count = 0;
+        double *own = &scratch[n_workers];
+        for (; next < n && set->worker[members[next]] == worker; next++)
+            own[count++] = set->duration_ms[members[next]];
+        *own = lens_select_quantile(own, count, 0.5);
     }
     lens_sort_reals(scratch, n_workers);
-    double usual = scratch[(n_workers - 1) / 2];
-    for (guint32 i = 0; usual > 0 && i < n; i++)
-        ratio[members[i]] = set->duration_ms[members[i]] / usual;
-    return TRUE;
+    return scratch[(n_workers - 1) / 2];
 }
 
 typedef struct {
@@ -36,27 +31,19 @@ typedef struct {
     double low, median, high; /* the quartiles of its ratios */
 } Pace;
 
-/* `ratio` is 0 for the tasks that cannot be compared. */
-static Pace *paces_new(const LensTaskSet *set, const double *ratio, double *scratch) {
-    g_autofree guint32 *members = g_new(guint32, set->n);
-    g_autofree guint64 *keys = g_new(guint64, set->n);
-    guint32 n = 0;
-    for (guint32 i = 0; i < set->n; i++) {
-        keys[n] = set->worker[i];
-        members[n] = i;
-        n += ratio[i] > 0;
+/* The ratios of a worker's tasks to the usual time of their cells, where those have one. */
+static Pace find_pace(const LensTaskSet *set, const guint32 *members, guint32 n,
+                      const double *usual_ms, double *ratios) {
+    guint32 count = 0;
+    for (guint32 i = 0; i < n; i++) {
+        double own = set->duration_ms[members[i]];
+        double usual = usual_ms[lens_task_set_cell(set, members[i])];
+        if (own > 0 && usual > 0)
+            ratios[count++] = own / usual;
     }
-    lens_order_by_keys(members, keys, n);
-    Pace *paces = g_new0(Pace, set->trace->workers->len);
-    for (guint32 first = 0, count; first < n; first += count) {
-        guint32 worker = set->worker[members[first]];
-        for (count = 0; first + count < n && set->worker[members[first + count]] == worker; count++)
-            scratch[count] = ratio[members[first + count]];
-        paces[worker] = (Pace){count, lens_select_quantile(scratch, count, 0.25),
-                               lens_select_quantile(scratch, count, 0.5),
-                               lens_select_quantile(scratch, count, 0.75)};
-    }
-    return paces;
+    lens_select_quartiles(ratios, count);
+    return (Pace){count, lens_quantile(ratios, count, 0.25), lens_quantile(ratios, count, 0.5),
+                  lens_quantile(ratios, count, 0.75)};
 }
 
 /* The standard deviation of the logarithm of a task's time on one worker, from the quartiles. */
@@ -85,26 +72,39 @@ static void find_slow_workers(const LensTaskSet *set, const Pace *paces, double 
     }
 }
 
-LensSpeeds *lens_speeds_new(const LensTaskSet *set) {
-    LensSpeeds *speeds = g_new0(LensSpeeds, 1);
-    g_autofree guint32 *grouped = lens_task_set_group(set);
-    g_autofree double *ratio = g_new0(double, set->n);
+static void compare_workers(LensSpeeds *speeds, const LensTaskSet *set, const LensLists *by_worker,
+                            const LensLists *alike) {
     g_autofree double *scratch = g_new(double, set->n);
+    g_autofree double *usual_ms = g_new(double, alike->n_lists);
     guint32 n_repeated = 0;
-    for (guint32 first = 0, end; first < set->n; first = end) {
-        end = lens_task_set_group_end(set, grouped, first);
-        speeds->comparable |= compare_workers(set, &grouped[first], end - first, scratch, ratio);
-        n_repeated += end - first >= MIN_LIKE ? end - first : 0;
+    for (guint32 cell = 0; cell < alike->n_lists; cell++) {
+        const guint32 *members = lens_lists_get(alike, cell);
+        guint32 n = lens_lists_length(alike, cell);
+        gboolean is_shared = n > 1 && set->worker[members[0]] != set->worker[members[n - 1]];
+        usual_ms[cell] = is_shared ? find_usual_ms(set, members, n, scratch) : 0;
+        speeds->comparable |= is_shared;
+        n_repeated += n >= LENS_MIN_LIKE ? n : 0;
     }
     speeds->repeated = n_repeated > set->n / 2;
-    g_autofree Pace *paces = paces_new(set, ratio, scratch);
+
+    g_autofree Pace *paces = g_new0(Pace, set->trace->workers->len);
+    for (guint32 worker = 0; worker < by_worker->n_lists; worker++)
+        paces[worker] = find_pace(set, lens_lists_get(by_worker, worker),
+                                  lens_lists_length(by_worker, worker), usual_ms, scratch);
     speeds->slowness = g_new(double, set->trace->workers->len);
     find_slow_workers(set, paces, speeds->slowness);
+}
+
+LensSpeeds *lens_speeds_new(const LensTaskSet *set) {
+    LensSpeeds *speeds = g_new0(LensSpeeds, 1);
+    g_auto(LensLists) by_worker = lens_task_set_by_worker(set);
+    g_auto(LensLists) alike = lens_task_set_by_cell(set, by_worker.items);
+    compare_workers(speeds, set, &by_worker, &alike);
 
     speeds->normal_ms = g_new(double, set->n);
     for (guint32 i = 0; i < set->n; i++)
         speeds->normal_ms[i] = set->duration_ms[i] / speeds->slowness[set->worker[i]];
-    speeds->excess_ms = lens_outliers_excess_new(set, grouped, speeds->normal_ms);
+    speeds->excess_ms = lens_outliers_excess_new(set, &alike, speeds->normal_ms);
     for (guint32 i = 0; i < set->n; i++)
         speeds->normal_ms[i] -= speeds->excess_ms[i];
     return speeds;

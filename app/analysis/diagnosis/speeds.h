@@ -5,8 +5,7 @@
 
 /* A member lasted (normal_ms + excess_ms) × the slowness of its worker. */
 typedef struct {
-    double
-        *slowness; /* of each worker: 1, unless it is clearly slower than the others of its kind */
+    double *slowness; /* of each worker: 1, unless it is clearly slower than its like */
     double *normal_ms, *excess_ms;
     gboolean comparable; /* some workers ran tasks alike, so a slow one could be told */
     gboolean repeated;   /* most tasks have enough of their like for an outlier to show */

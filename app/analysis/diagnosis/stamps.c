@@ -1,16 +1,17 @@
 #include "analysis/diagnosis/stamps.h"
 
 #include "analysis/ordering.h"
-#include "model/time-sort.h"
 
-static GArray *sort_new(GArray *stamps) {
-    lens_sort_by_time(stamps);
+static GArray *sort_new(const GArray *stamps) {
     g_autofree guint32 *order = g_new(guint32, stamps->len);
     g_autofree guint64 *keys = g_new(guint64, stamps->len);
     for (guint i = 0; i < stamps->len; i++) {
         order[i] = i;
-        keys[i] = g_array_index(stamps, LensStamp, i).rank;
+        keys[i] = lens_time_key(g_array_index(stamps, LensStamp, i).time);
     }
+    lens_order_by_keys(order, keys, stamps->len);
+    for (guint i = 0; i < stamps->len; i++)
+        keys[i] = g_array_index(stamps, LensStamp, order[i]).rank;
     lens_order_by_keys(order, keys, stamps->len);
 
     GArray *sorted = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(LensStamp)), stamps->len);
@@ -57,14 +58,12 @@ GArray *lens_stamps_of_departures(const LensTrace *trace) {
 }
 
 guint lens_stamps_count(const GArray *stamps, gint32 rank, LensTime until) {
-    guint low = 0, high = stamps->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        const LensStamp *stamp = &g_array_index(stamps, LensStamp, middle);
-        if (stamp->rank < rank || (stamp->rank == rank && stamp->time <= until))
-            low = middle + 1;
-        else
-            high = middle;
+    guint low = 0;
+    /* With no branch, since none could be predicted. */
+    for (guint n = stamps->len; n > 0; n /= 2) {
+        const LensStamp *stamp = &g_array_index(stamps, LensStamp, low + n / 2);
+        guint is_before = (stamp->rank < rank) | ((stamp->rank == rank) & (stamp->time <= until));
+        low += is_before * (n - n / 2);
     }
     return low;
 }

@@ -22,9 +22,10 @@ static void add_pauses(GArray *pauses, const LensLane *lane, gint32 rank, const 
         const LensIntervals *states = &lane->levels[level];
         for (gsize i = 0; i < states->count; i++) {
             Pausing how = pausing[states->state[i]];
+            if (how == PAUSES_NOT || states->start[i] == states->end[i])
+                continue;
             LensPause pause = {states->start[i], states->end[i], rank, how == PAUSES_FOR_ALL};
-            if (how != PAUSES_NOT && pause.start < pause.end)
-                g_array_append_val(found, pause);
+            g_array_append_val(found, pause);
         }
     }
     lens_sort_by_time(found);
@@ -81,11 +82,8 @@ LensSubmitters *lens_submitters_new(const LensTrace *trace) {
     for (gint32 rank = 0; rank < trace->n_ranks; rank++) {
         LensSubmitter *submitter = &submitters->of_rank[rank];
         submitter->first_pause = submitters->pauses->len;
-        if (submitter->lane != LENS_NONE) {
-            const LensLane *lane = lens_trace_lane(trace, submitter->lane);
-            add_pauses(submitters->pauses, lane, rank, pausing);
-            submitter->runtime_before = runtime_sums_new(trace, lane->levels);
-        }
+        if (submitter->lane != LENS_NONE)
+            add_pauses(submitters->pauses, lens_trace_lane(trace, submitter->lane), rank, pausing);
         submitter->end_pause = submitters->pauses->len;
     }
     return submitters;
@@ -111,12 +109,13 @@ guint32 lens_submitters_find_pause(const LensSubmitters *submitters, gint32 rank
     return low;
 }
 
-LensTime lens_submitters_runtime_until(const LensSubmitters *submitters, gint32 rank,
-                                       LensTime time) {
-    const LensSubmitter *submitter = &submitters->of_rank[rank];
+LensTime lens_submitters_runtime_until(LensSubmitters *submitters, gint32 rank, LensTime time) {
+    LensSubmitter *submitter = &submitters->of_rank[rank];
     if (submitter->lane == LENS_NONE)
         return 0;
     const LensIntervals *states = lens_trace_lane(submitters->trace, submitter->lane)->levels;
+    if (!submitter->runtime_before)
+        submitter->runtime_before = runtime_sums_new(submitters->trace, states);
     gsize first, last;
     lens_intervals_find(states, (LensTimeRange){time, time}, &first, &last);
     gboolean inside = first < last && is_runtime(submitters->trace, states, first);

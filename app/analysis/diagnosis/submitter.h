@@ -14,7 +14,7 @@ typedef struct {
     guint32 lane;                   /* LENS_NONE if the trace does not show the thread */
     gboolean alone;                 /* no other thread of the application does much */
     guint32 first_pause, end_pause; /* in LensSubmitters' pauses */
-    LensTime *runtime_before;       /* each of the lane's outermost states */
+    LensTime *runtime_before;       /* each of the lane's outermost states; made on first use */
 } LensSubmitter;
 
 typedef struct {
@@ -31,5 +31,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensSubmitters, lens_submitters_free)
 guint32 lens_submitters_find_pause(const LensSubmitters *submitters, gint32 rank, LensTime time);
 
 /* The ticks that the thread had spent in the runtime by `time`. */
-LensTime lens_submitters_runtime_until(const LensSubmitters *submitters, gint32 rank,
-                                       LensTime time);
+LensTime lens_submitters_runtime_until(LensSubmitters *submitters, gint32 rank, LensTime time);

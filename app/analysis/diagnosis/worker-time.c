@@ -24,8 +24,8 @@ static gboolean data_can_move(const LensTrace *trace) {
         const LensIntervals *states =
             lens_trace_lane(trace, lens_trace_worker(trace, worker)->lane)->levels;
         for (gsize i = 0; i < states->count; i++)
-            n_fetches += (double)(states->end[i] - states->start[i]) > long_ticks &&
-                         lens_trace_state(trace, states->state[i])->class == LENS_CLASS_DATA;
+            n_fetches += lens_trace_state(trace, states->state[i])->class == LENS_CLASS_DATA &&
+                         (double)(states->end[i] - states->start[i]) > long_ticks;
     }
     return n_fetches * 20 > trace->tasks->len;
 }
@@ -46,67 +46,69 @@ static Meaning meaning_of(const LensTrace *trace, const LensState *state, gboole
     }
 }
 
-static inline void append(LensIntervals *busy, LensTime start, LensTime end, LensPart part) {
-    if (start >= end)
-        return;
-    if (busy->count && busy->state[busy->count - 1] == part && busy->end[busy->count - 1] == start)
-        busy->end[busy->count - 1] = end;
-    else
-        lens_intervals_append(busy, start, end, part);
-}
-
-/* While a device is idle, its driver may be at work for it. */
-static void append_driver(LensIntervals *busy, const LensIntervals *driver, const guint8 *meanings,
-                          LensTimeRange idle) {
-    gsize first, last;
-    lens_intervals_find(driver, idle, &first, &last);
-    for (gsize i = first; i < last; i++) {
-        Meaning meaning = meanings[driver->state[i]];
-        if (meaning == MEANS_RUNTIME || meaning == MEANS_DATA || meaning == MEANS_FETCH)
-            append(busy, MAX(driver->start[i], idle.start), MIN(driver->end[i], idle.end),
-                   meaning == MEANS_RUNTIME ? LENS_PART_RUNTIME : LENS_PART_DATA);
-    }
-}
-
-static void reduce(LensIntervals *busy, const LensIntervals *states, const LensIntervals *driver,
-                   const guint8 *meanings) {
-    gboolean fetching = FALSE;
-    for (gsize i = 0; i < states->count; i++) {
-        Meaning meaning = meanings[states->state[i]];
-        LensTime start = states->start[i], end = states->end[i];
-        fetching = meaning == MEANS_FETCH || (fetching && meaning > MEANS_TASK);
-        if (meaning == MEANS_TASK)
-            append(busy, start, end, LENS_PART_TASKS);
-        else if (meaning != MEANS_IDLE)
-            append(busy, start, end,
-                   fetching || meaning == MEANS_DATA ? LENS_PART_DATA : LENS_PART_RUNTIME);
-        else if (driver && start < end)
-            append_driver(busy, driver, meanings, (LensTimeRange){start, end});
-    }
-}
-
 LensWorkerTime *lens_worker_time_new(const LensTrace *trace) {
-    gboolean data_moves = data_can_move(trace);
-    g_autofree guint8 *meanings = g_new(guint8, trace->states->len);
-    for (guint i = 0; i < trace->states->len; i++)
-        meanings[i] = meaning_of(trace, lens_trace_state(trace, i), data_moves);
-
     LensWorkerTime *time = g_new(LensWorkerTime, 1);
-    time->n_workers = trace->workers->len;
-    time->busy = g_new0(LensIntervals, time->n_workers);
-    for (guint32 i = 0; i < time->n_workers; i++) {
-        const LensWorker *worker = lens_trace_worker(trace, i);
-        const LensIntervals *driver = worker->thread_lane == LENS_NONE
-                                          ? NULL
-                                          : lens_trace_lane(trace, worker->thread_lane)->levels;
-        reduce(&time->busy[i], lens_trace_lane(trace, worker->lane)->levels, driver, meanings);
-    }
+    *time = (LensWorkerTime){trace, g_new(guint8, trace->states->len)};
+    gboolean data_moves = data_can_move(trace);
+    for (guint i = 0; i < trace->states->len; i++)
+        time->meanings[i] = meaning_of(trace, lens_trace_state(trace, i), data_moves);
     return time;
 }
 
 void lens_worker_time_free(LensWorkerTime *time) {
-    for (guint32 i = 0; i < time->n_workers; i++)
-        lens_intervals_clear(&time->busy[i]);
-    g_free(time->busy);
+    g_free(time->meanings);
     g_free(time);
+}
+
+LensBusyWalk lens_busy_walk_make(const LensWorkerTime *time, guint32 worker) {
+    const LensWorker *lanes = lens_trace_worker(time->trace, worker);
+    LensBusyWalk walk = {.end = G_MININT64,
+                         .meanings = time->meanings,
+                         .states = lens_trace_lane(time->trace, lanes->lane)->levels};
+    if (lanes->thread_lane != LENS_NONE)
+        walk.driver = lens_trace_lane(time->trace, lanes->thread_lane)->levels;
+    lens_busy_walk_advance(&walk);
+    return walk;
+}
+
+/* While a device is idle, from `from` to `to`, its driver may be at work for it. */
+static gboolean advance_in_driver(LensBusyWalk *walk, LensTime from, LensTime to) {
+    const LensIntervals *driver = walk->driver;
+    from = MAX(from, walk->end);
+    for (; walk->next_of_driver < driver->count; walk->next_of_driver++) {
+        gsize i = walk->next_of_driver;
+        Meaning meaning = walk->meanings[driver->state[i]];
+        LensTime start = MAX(driver->start[i], from), end = MIN(driver->end[i], to);
+        if (start < end && (meaning == MEANS_RUNTIME || meaning >= MEANS_DATA)) {
+            walk->start = start;
+            walk->end = end;
+            walk->part = meaning == MEANS_RUNTIME ? LENS_PART_RUNTIME : LENS_PART_DATA;
+            return TRUE;
+        }
+        if (driver->end[i] > to)
+            break;
+    }
+    return FALSE;
+}
+
+void lens_busy_walk_advance(LensBusyWalk *walk) {
+    const LensIntervals *states = walk->states;
+    for (; walk->next < states->count; walk->next++) {
+        Meaning meaning = walk->meanings[states->state[walk->next]];
+        LensTime start = states->start[walk->next], end = states->end[walk->next];
+        walk->fetching = meaning == MEANS_FETCH || (walk->fetching && meaning > MEANS_TASK);
+        if (meaning == MEANS_IDLE) {
+            if (walk->driver && advance_in_driver(walk, start, end))
+                return;
+        } else if (start < end) {
+            walk->start = start;
+            walk->end = end;
+            walk->part = meaning == MEANS_TASK                     ? LENS_PART_TASKS
+                         : walk->fetching || meaning == MEANS_DATA ? LENS_PART_DATA
+                                                                   : LENS_PART_RUNTIME;
+            walk->next++;
+            return;
+        }
+    }
+    walk->start = walk->end = G_MAXINT64;
 }

@@ -14,13 +14,26 @@ typedef enum {
     LENS_N_PARTS,
 } LensPart;
 
-/* For each worker, the times at which it was not idle. Their state is LENS_PART_TASKS,
- * LENS_PART_RUNTIME or LENS_PART_DATA. */
+/* What each state of a trace means. */
 typedef struct {
-    guint32 n_workers;
-    LensIntervals *busy;
+    const LensTrace *trace;
+    guint8 *meanings;
 } LensWorkerTime;
 
 LensWorkerTime *lens_worker_time_new(const LensTrace *trace);
 void lens_worker_time_free(LensWorkerTime *time);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensWorkerTime, lens_worker_time_free)
+
+/* Goes through the stretches in which a worker was not idle, in order. */
+typedef struct {
+    LensTime start, end; /* G_MAXINT64 after the last */
+    LensPart part;       /* LENS_PART_TASKS, LENS_PART_RUNTIME or LENS_PART_DATA */
+
+    gboolean fetching;
+    const guint8 *meanings;
+    const LensIntervals *states, *driver;
+    gsize next, next_of_driver;
+} LensBusyWalk;
+
+/* At the worker's first stretch. */
+LensBusyWalk lens_busy_walk_make(const LensWorkerTime *time, guint32 worker);
+void lens_busy_walk_advance(LensBusyWalk *walk);

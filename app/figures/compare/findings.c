@@ -109,8 +109,8 @@ static void add_work(Writer *writer) {
     if (a->set->n != b->set->n || !speeds)
         what = lens_say(writer->strings,
                         _("%s There are %u in %s, taking %s, and %u in %s, taking %s."), what,
-                        b->set->n, writer->b, lens_say_ms(writer->strings, b->work_ms), a->set->n,
-                        writer->a, lens_say_ms(writer->strings, a->work_ms));
+                        b->set->n, writer->b, lens_say_ms(writer->strings, b->set->work_ms),
+                        a->set->n, writer->a, lens_say_ms(writer->strings, a->set->work_ms));
     if (speeds)
         what = lens_say(writer->strings, "%s %s", what, speeds);
     add_cause(writer, LENS_LOSS_WORK, NULL, what, NULL)->subject = g_strdup(subject);

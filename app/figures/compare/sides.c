@@ -64,7 +64,7 @@ static void split_difference(LensSides *sides, guint n_pairs) {
         LensComparedRun *runs[] = {sides->sides[0].middle[pair], sides->sides[1].middle[pair]};
         for (guint side = 0; side < 2; side++)
             if (!runs[side]->diagnosis->known)
-                lens_diagnosis_attribute(runs[side]->diagnosis, runs[!side]->diagnosis->normal);
+                lens_diagnosis_attribute(runs[side]->diagnosis, runs[!side]->diagnosis->normal, 0);
         double causes_ms[LENS_N_LOSSES];
         lens_comparison_split(runs[0]->diagnosis, runs[1]->diagnosis, causes_ms);
         for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)

@@ -1,3 +1,4 @@
+#include "base/id-map.h"
 #include "base/totals.h"
 #include "figures/summary/explainers.h"
 
@@ -21,8 +22,9 @@ void lens_explain_fetches(LensExplanation *self) {
         if (plan->steps[i].member == LENS_NONE)
             continue;
         guint32 worker = plan->set->worker[plan->steps[i].member];
-        of_worker[worker] += plan->steps[i].data_ms;
-        total_ms += plan->steps[i].data_ms;
+        double data_ms = lens_sparse_get(plan->history->data_ms, plan->steps[i].node);
+        of_worker[worker] += data_ms;
+        total_ms += data_ms;
         worst = of_worker[worker] > of_worker[worst] ? worker : worst;
     }
     self->subject = lens_explain_worker(self, worst);
@@ -43,35 +45,24 @@ void lens_explain_fetches(LensExplanation *self) {
     lens_explain_focus_part(self, LENS_PART_DATA);
 }
 
-typedef struct {
-    gint64 ranks; /* the key: sender, then receiver */
-    double waited_ms;
-} Link;
-
 void lens_explain_messages(LensExplanation *self) {
-    const LensPlan *plan = self->diagnosis->plan;
-    g_autoptr(GHashTable) links = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    const gint64 n_ranks = self->diagnosis->trace->n_ranks;
-    Link worst = {0};
-    guint32 n = 0;
+    const GArray *waits = self->diagnosis->history->message_waits;
+    g_auto(LensIdMap) first_of_link = {0};
+    g_autofree double *link_ms = g_new0(double, waits->len); /* at each link's first wait */
+    guint32 n = waits->len, worst = 0;
     double total_ms = 0;
-    for (guint32 i = 0; i < plan->n_steps; i++) {
-        const LensStep *step = &plan->steps[i];
-        if (step->message_ms <= 0)
-            continue;
-        const LensWait *wait = &self->diagnosis->history->waits[step->node];
-        Link key = {wait->sender * n_ranks + wait->receiver};
-        Link *link = g_hash_table_lookup(links, &key);
-        if (!link) {
-            link = g_memdup2(&key, sizeof key);
-            g_hash_table_add(links, link);
-        }
-        link->waited_ms += step->message_ms;
-        worst = link->waited_ms > worst.waited_ms ? *link : worst;
-        total_ms += step->message_ms;
-        n++;
+    for (guint32 i = 0; i < n; i++) {
+        const LensMessageWait *wait = &g_array_index(waits, LensMessageWait, i);
+        gint64 ranks = lens_id_pair(wait->sender, wait->receiver);
+        guint32 link = MIN(lens_id_map_get(&first_of_link, ranks), i);
+        if (link == i)
+            lens_id_map_set(&first_of_link, ranks, i);
+        link_ms[link] += wait->waited_ms;
+        total_ms += wait->waited_ms;
+        worst = link_ms[link] > link_ms[worst] ? link : worst;
     }
-    int sender = (int)(worst.ranks / n_ranks), receiver = (int)(worst.ranks % n_ranks);
+    int sender = g_array_index(waits, LensMessageWait, worst).sender;
+    int receiver = g_array_index(waits, LensMessageWait, worst).receiver;
     self->subject = lens_say(self->strings, "rank %d to rank %d", sender, receiver);
     self->what = lens_say(
         self->strings,
@@ -101,24 +92,14 @@ static const char *find_main_state(const LensTrace *trace, guint32 worker, LensT
 }
 
 void lens_explain_stalls(LensExplanation *self) {
-    const LensPlan *plan = self->diagnosis->plan;
-    const LensStep *worst = NULL;
-    double longest_ms = -1;
-    guint32 n = 0;
-    for (guint32 i = 0; i < plan->n_steps; i++) {
-        const LensStep *step = &plan->steps[i];
-        double delay_ms = fmax(step->release_ms, step->overhead_ms);
-        if (step->member == LENS_NONE)
-            continue;
-        n += delay_ms > plan->stall_ms;
-        if (delay_ms > longest_ms) {
-            longest_ms = delay_ms;
-            worst = step;
-        }
-    }
-    const LensTask *task = lens_explain_task(self, worst->member);
-    const LensWait *wait = &self->diagnosis->history->waits[worst->node];
-    self->subject = lens_explain_worker(self, task->worker);
+    const LensHistory *history = self->diagnosis->history;
+    const LensDelay *worst = &history->longest_delay;
+    double stall_ms = self->diagnosis->plan->stall_ms;
+    guint32 worker = history->graph->nodes[worst->node].worker, n = 0;
+    for (guint32 node = history->first_node; node < history->end_node; node++)
+        n += lens_sparse_get(history->release_ms, node) > stall_ms ||
+             lens_sparse_get(history->overhead_ms, node) > stall_ms;
+    self->subject = lens_explain_worker(self, worker);
     self->what = lens_say(
         self->strings,
         ngettext(
@@ -127,17 +108,13 @@ void lens_explain_stalls(LensExplanation *self) {
             "%u tasks started late, by up to %s (on %s), although the trace shows no task or data "
             "that they waited for.",
             n),
-        n, lens_explain_ms(self, longest_ms), self->subject);
+        n, lens_explain_ms(self, worst->length_ms), self->subject);
     self->advice =
         _("Stalls like this often come from the operating system, or from a slow callback: "
           "check that there are no more busy threads than cores.");
-    if (worst->release_ms > worst->overhead_ms) {
-        lens_explain_focus(self, wait->arrived, wait->ready);
-        return;
-    }
-    lens_explain_focus(self, wait->taken, task->start);
-    const char *state = find_main_state(self->diagnosis->trace, task->worker,
-                                        (LensTimeRange){wait->taken, task->start});
+    lens_explain_focus(self, worst->when.start, worst->when.end);
+    const char *state =
+        worst->holds_worker ? find_main_state(self->diagnosis->trace, worker, worst->when) : NULL;
     if (state)
         self->what = lens_say(self->strings, _("%s That worker spent most of the delay in “%s”."),
                               self->what, state);
@@ -149,9 +126,10 @@ void lens_explain_overhead(LensExplanation *self) {
     for (guint32 i = 0; i < plan->n_steps; i++) {
         const LensStep *step = &plan->steps[i];
         if (step->member != LENS_NONE)
-            weights[step->member] = fmin(step->overhead_ms, plan->stall_ms);
+            weights[step->member] =
+                fmin(lens_sparse_get(plan->history->overhead_ms, step->node), plan->stall_ms);
     }
-    const char *overhead = lens_explain_ms(self, plan->median_overhead_ms);
+    const char *overhead = lens_explain_ms(self, plan->history->median_overhead_ms);
     const char *task = lens_explain_ms(self, plan->median_task_ms);
     self->subject = lens_explain_heaviest_type(self, weights, NULL);
     if (plan->has_small_tasks) {

@@ -11,19 +11,13 @@ static gboolean is_hidden(const LensExplanation *self, LensPart part, LensCause 
            self->diagnosis->lost_ms[cause] / 4;
 }
 
-static double last_submission_ms(const LensDiagnosis *diagnosis) {
-    LensTime last = diagnosis->set->span.start;
-    for (guint32 i = 0; i < diagnosis->plan->n_steps; i++)
-        if (diagnosis->plan->steps[i].member != LENS_NONE)
-            last = MAX(last, diagnosis->history->waits[diagnosis->plan->steps[i].node].submit);
-    return lens_trace_to_ms(diagnosis->trace, last - diagnosis->set->span.start);
-}
-
 void lens_explain_pace(LensExplanation *self) {
     const LensDiagnosis *diagnosis = self->diagnosis;
     self->subject = heaviest_type(self);
-    const char *last = lens_explain_ms(self, last_submission_ms(diagnosis));
-    if (last_submission_ms(diagnosis) < diagnosis->makespan_ms / 2)
+    const LensHistory *history = diagnosis->history;
+    double last_ms = lens_trace_to_ms(diagnosis->trace, history->last_submit - history->origin);
+    const char *last = lens_explain_ms(self, last_ms);
+    if (last_ms < diagnosis->makespan_ms / 2)
         self->what = lens_say(
             self->strings,
             _("Once the other causes were gone, workers would wait for the "
@@ -93,17 +87,17 @@ static Chain find_lasting_chain(const LensExplanation *self) {
     const LensDiagnosis *diagnosis = self->diagnosis;
     const LensTaskSet *set = diagnosis->set;
     double tick_ms = lens_trace_to_ms(set->trace, 1);
-    g_autofree LensTime *durations = g_new(LensTime, set->trace->tasks->len);
+    g_autofree LensTime *durations = g_new(LensTime, set->n);
     for (guint32 i = 0; i < set->n; i++)
-        durations[set->task[i]] = llround(best_ms(diagnosis, i) / tick_ms);
+        durations[i] = llround(best_ms(diagnosis, i) / tick_ms);
     LensTime length;
     LensTimeRange starts = {set->span.start, lens_explain_task(self, set->n - 1)->start};
     g_autoptr(GArray) path =
-        lens_critical_path_in_graph(diagnosis->history->graph, starts, durations, &length);
+        lens_critical_path_in_graph(diagnosis->graph, starts, durations, &length);
     g_autofree double *weights = g_new0(double, set->n);
     for (guint32 i = 0, next = 0; i < set->n && next < path->len; i++) {
         if (set->task[i] == g_array_index(path, guint32, next)) {
-            weights[i] = (double)durations[set->task[i]] * tick_ms;
+            weights[i] = (double)durations[i] * tick_ms;
             next++;
         }
     }

@@ -21,7 +21,7 @@ static double find_efficiency(const LensDiagnosis *diagnosis) {
 
 static void note_efficiency(const LensDiagnosis *diagnosis, LensResult *result) {
     double efficiency = find_efficiency(diagnosis);
-    double busy = diagnosis->work_ms / diagnosis->makespan_ms / diagnosis->trace->workers->len;
+    double busy = diagnosis->set->work_ms / diagnosis->makespan_ms / diagnosis->trace->workers->len;
     if (fabs(efficiency - busy) > WORTH_A_NOTE)
         lens_result_add_finding(
             result, LENS_FINDING_NOTE, NULL,
@@ -37,7 +37,7 @@ static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
     lens_result_add_duration(result, "makespan_ms", _("Makespan"), diagnosis->makespan_ms);
     lens_result_add_fact(result, "efficiency", _("Efficiency (bound / makespan)"), efficiency,
                          isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
-    lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->work_ms);
+    lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->set->work_ms);
     lens_result_add_fact(result, "workers", _("Workers"), n_workers, "%u", n_workers);
     lens_result_add_fact(result, "tasks", _("Tasks"), n_tasks, "%u", n_tasks);
     lens_result_add_fact(result, "gflops", _("Rate"), diagnosis->gflops,
@@ -150,7 +150,7 @@ static void attribute(LensDiagnosis *diagnosis) {
     g_autoptr(LensTaskSet) all = NULL;
     if (diagnosis->normal->n_kinds > 1 && lens_diagnosis_is_partial(diagnosis))
         all = lens_task_set_new(diagnosis->trace, diagnosis->trace->span);
-    lens_diagnosis_attribute(diagnosis, all ? all->workload : NULL);
+    lens_diagnosis_attribute(diagnosis, all ? all->workload : NULL, WORTH_A_FINDING);
 }
 
 static void work_on(LensLoop *loop, guint index) {

@@ -1,35 +1,6 @@
 /* The table of all tasks. */
-#include "analysis/task-set.h"
+#include "analysis/task-graph.h"
 #include "figures/tasks/tasks.h"
-
-/* Each task's direct predecessors, whether they ran or not, as chains through `next`. */
-typedef struct {
-    const LensTrace *trace;
-    guint32 *head; /* for each task, a dependency or LENS_NONE */
-    guint32 *next; /* for each dependency */
-    GString *text;
-} Predecessors;
-
-static Predecessors predecessors_of(const LensTrace *trace) {
-    Predecessors all = {trace, g_new(guint32, trace->tasks->len),
-                        g_new(guint32, trace->dependencies->len), g_string_new(NULL)};
-    for (guint i = 0; i < trace->tasks->len; i++)
-        all.head[i] = LENS_NONE;
-    for (guint i = trace->dependencies->len; i-- > 0;) {
-        guint32 after = g_array_index(trace->dependencies, LensDependency, i).after;
-        all.next[i] = all.head[after];
-        all.head[after] = i;
-    }
-    return all;
-}
-
-static void clear_predecessors(Predecessors *all) {
-    g_free(all->head);
-    g_free(all->next);
-    if (all->text)
-        g_string_free(all->text, TRUE);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Predecessors, clear_predecessors)
 
 /* As lens_trace_job_dup, with no allocation. */
 static void append_job(GString *text, const LensTrace *trace, const LensTask *task) {
@@ -42,25 +13,23 @@ static void append_job(GString *text, const LensTrace *trace, const LensTask *ta
 }
 
 /* A job with several entries waits through one of them that never ran. What that one waits for is
- * listed once, with the job's first row. NULL if there is nothing to list. */
-static const char *list_predecessors(Predecessors *all, guint32 index) {
-    const LensTask *task = lens_trace_task(all->trace, index);
-    guint32 at = all->head[index];
-    g_string_truncate(all->text, 0);
-    while (at != LENS_NONE) {
-        guint32 entry = g_array_index(all->trace->dependencies, LensDependency, at).before;
-        const LensTask *before = lens_trace_task(all->trace, entry);
-        at = all->next[at];
+ * listed once, with the job's first row, and then marked in `is_listed`. */
+static void append_predecessors(GString *text, const LensTrace *trace, const LensLists *lists,
+                                guint8 *is_listed, guint32 index) {
+    const LensTask *task = lens_trace_task(trace, index);
+    for (guint32 at = lists->first[index], end = lists->first[index + 1]; at < end;) {
+        guint32 entry = lists->items[at++];
+        const LensTask *before = lens_trace_task(trace, entry);
         if (before->job != task->job || before->rank != task->rank) {
-            if (all->text->len > 0)
-                g_string_append_c(all->text, ' ');
-            append_job(all->text, all->trace, before);
-        } else if (at == LENS_NONE && before->worker == LENS_NONE) {
-            at = all->head[entry];
-            all->head[entry] = LENS_NONE;
+            if (text->len > 0)
+                g_string_append_c(text, ' ');
+            append_job(text, trace, before);
+        } else if (at == end && before->worker == LENS_NONE && !is_listed[entry]) {
+            is_listed[entry] = TRUE;
+            at = lists->first[entry];
+            end = lists->first[entry + 1];
         }
     }
-    return all->text->len > 0 ? all->text->str : NULL;
 }
 
 static void add_columns(LensTable *table, const LensTrace *trace) {
@@ -132,20 +101,23 @@ void lens_add_task_list(LensResult *result, const LensTrace *trace, LensTimeRang
                         gboolean with_dependencies) {
     LensTable *table = lens_result_add_table(result, "each", _("All tasks"));
     add_columns(table, trace);
-    g_auto(Predecessors) predecessors = {0};
+    g_auto(LensLists) predecessors = {0};
     if (with_dependencies) {
-        predecessors = predecessors_of(trace);
+        predecessors = lens_predecessors_make(trace, trace->dependencies);
         lens_table_add_text_column(table, "depends_on", _("Depends on"));
     }
     LensJump *jump = lens_jump_set(lens_jump_new("timeline"), "range", NULL);
     lens_table_set_jump(table, lens_jump_set(jump, "task", "{job}"));
 
-    g_autoptr(GArray) order = lens_tasks_by_start_new(trace, range);
-    g_autoptr(GString) job = g_string_new(NULL);
-    for (guint i = 0; i < order->len; i++) {
-        guint32 index = g_array_index(order, guint32, i);
-        add_row(table, trace, lens_trace_task(trace, index), job);
-        if (with_dependencies)
-            lens_table_add_text(table, list_predecessors(&predecessors, index));
+    g_auto(LensTaskOrder) order = lens_task_order_make(trace, range);
+    g_autofree guint8 *is_listed = g_new0(guint8, trace->tasks->len);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint32 i = 0; i < order.n; i++) {
+        add_row(table, trace, lens_task_order_visit(&order, i), text);
+        if (!with_dependencies)
+            continue;
+        g_string_truncate(text, 0);
+        append_predecessors(text, trace, &predecessors, is_listed, order.tasks[i]);
+        lens_table_add_text(table, text->len > 0 ? text->str : NULL);
     }
 }
