@@ -110,9 +110,17 @@ static void test_counts_add_up(void) {
     static const LensTaskCount ranks[] = {{1, 0, 5}, {4, 0, -2}, {2, 1, 1}, {3, 1, 7}};
     static const gint32 sums[] = {5, 6, 12, 7};
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(LensTaskCount));
-    lens_task_counts_add_ranks(g_array_append_vals(counts, ranks, G_N_ELEMENTS(ranks)));
+    g_array_append_vals(counts, ranks, G_N_ELEMENTS(ranks));
+    g_autoptr(GArray) all = lens_task_counts_sum_new(counts, LENS_SPAN_ALL);
     for (guint i = 0; i < G_N_ELEMENTS(sums); i++)
-        g_assert_cmpint(g_array_index(counts, LensTaskCount, i).tasks, ==, sums[i]);
+        g_assert_cmpint(g_array_index(all, LensTaskCount, i).tasks, ==, sums[i]);
+
+    guint n;
+    g_assert_cmpint(lens_task_counts_find(counts, 1, (LensSpan){2.5, 2.6}, &n)->tasks, ==, 1);
+    g_assert_cmpuint(n, ==, 1);
+    g_assert_cmpint(lens_task_counts_find(counts, 1, (LensSpan){0, 3}, &n)->tasks, ==, 1);
+    g_assert_cmpuint(n, ==, 2);
+    g_assert_null(lens_task_counts_find(counts, 1, (LensSpan){0, 1.5}, &n));
 }
 
 static void test_files_as_they_arrive(void) {

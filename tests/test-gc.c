@@ -199,8 +199,8 @@ static void test_warnings_name_each_log(void) {
     g_autofree char *log = test_read(test_fixture("gc/shenandoah-plain.log"));
     g_autoptr(TestRun) run =
         test_cli("pauses", test_write("one.log", log), test_write("two.log", log));
-    test_assert_contains(run->err, "one.log: Stalls are unknown");
-    test_assert_contains(run->err, "two.log: Stalls are unknown");
+    test_assert_contains(run->err, "one.log: stalls are unknown");
+    test_assert_contains(run->err, "two.log: stalls are unknown");
     g_assert_null(strstr(run->err, "times)"));
 }
 

@@ -36,6 +36,18 @@ LensActivityTotals lens_activity_sum_samples(const LensActivityWorker *worker, L
     return totals;
 }
 
+static gboolean follows_gap(const GArray *samples, guint index) {
+    return index > 0 && sample_span(samples, index).from >
+                            g_array_index(samples, LensActivitySample, index - 1).end_ms;
+}
+
+gsize lens_activity_count_cells(const LensActivityWorker *worker) {
+    gsize n = worker->samples->len;
+    for (guint i = 0; i < worker->samples->len; i++)
+        n += follows_gap(worker->samples, i);
+    return n;
+}
+
 static void add_cell(LensActivityCells *cells, double end_ms, const double *shares) {
     for (guint kind = 0; kind < LENS_N_ACTIVITIES; kind++)
         cells->percent[kind][cells->n_cells] = shares ? 100 * shares[kind] : NAN;
@@ -49,7 +61,7 @@ void lens_activity_lay_out_samples(const LensActivityWorker *worker, LensActivit
         LensSpan span = sample_span(worker->samples, i);
         if (i == 0)
             cells->edges_s[0] = span.from / 1000;
-        else if (span.from > sample[-1].end_ms)
+        else if (follows_gap(worker->samples, i))
             add_cell(cells, span.from, NULL);
         double shares[LENS_N_ACTIVITIES];
         share_sample(sample, shares);
@@ -163,25 +175,14 @@ LensActivityTotals lens_activity_sum_states(const LensTrace *trace, const LensWo
         {executing * tick_ms, sleeping * tick_ms, MAX(known - executing - sleeping, 0) * tick_ms}};
 }
 
-static inline void add_count(GArray *counts, LensTaskCount count, LensSpan range_ms) {
-    if (count.time_ms > range_ms.to)
-        return;
-    LensTaskCount *last =
-        counts->len > 0 ? &g_array_index(counts, LensTaskCount, counts->len - 1) : NULL;
-    if (last && last->rank == count.rank && count.time_ms <= range_ms.from)
-        *last = count;
-    else
-        g_array_append_val(counts, count);
-}
-
 static int compare_ranks(gconstpointer left, gconstpointer right, gpointer trace) {
     const LensVariable *const *a = left, *const *b = right;
     return lens_trace_container(trace, (*a)->container)->rank -
            lens_trace_container(trace, (*b)->container)->rank;
 }
 
-static void add_trace_counts(GArray *counts, const LensTrace *trace, LensVariableRole role,
-                             LensSpan range_ms) {
+static GArray *trace_counts_new(const LensTrace *trace, LensVariableRole role) {
+    GArray *counts = g_array_new(FALSE, FALSE, sizeof(LensTaskCount));
     g_autoptr(GPtrArray) variables = g_ptr_array_new();
     for (guint i = 0; i < trace->variables->len; i++)
         if (lens_trace_variable(trace, i)->role == role)
@@ -194,25 +195,44 @@ static void add_trace_counts(GArray *counts, const LensTrace *trace, LensVariabl
             compare_ranks(&variables->pdata[v - 1], &variables->pdata[v], (gpointer)trace) == 0)
             continue;
         gint32 rank = lens_trace_container(trace, variable->container)->rank;
+        guint first = counts->len;
+        g_array_set_size(counts, first + variable->count);
         for (gsize i = 0; i < variable->count; i++) {
             double tasks = variable->values[i] > 0 ? MIN(variable->values[i], G_MAXINT32) : 0;
-            add_count(counts, (LensTaskCount){variable->times[i] * tick_ms, rank, (gint32)tasks},
-                      range_ms);
+            g_array_index(counts, LensTaskCount, first + i) =
+                (LensTaskCount){variable->times[i] * tick_ms, rank, (gint32)tasks};
         }
     }
+    return counts;
 }
 
-GArray *lens_task_counts_new(const LensTrace *trace, const LensActivity *activity,
-                             LensVariableRole role, LensSpan range_ms) {
-    GArray *counts = g_array_new(FALSE, FALSE, sizeof(LensTaskCount));
-    if (trace) {
-        add_trace_counts(counts, trace, role, range_ms);
-        return counts;
+GArray *lens_task_counts_ref(const LensTrace *trace, const LensActivity *activity,
+                             LensVariableRole role) {
+    if (trace)
+        return trace_counts_new(trace, role);
+    return g_array_ref(role == LENS_VARIABLE_READY ? activity->ready : activity->submitted);
+}
+
+/* How many belong to a lower rank, or to this one and come no later than `time_ms`. */
+static guint count_until(const GArray *counts, gint32 rank, double time_ms) {
+    guint low = 0;
+    for (guint high = counts->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        const LensTaskCount *count = &g_array_index(counts, LensTaskCount, middle);
+        if (count->rank < rank || (count->rank == rank && count->time_ms <= time_ms))
+            low = middle + 1;
+        else
+            high = middle;
     }
-    const GArray *all = role == LENS_VARIABLE_READY ? activity->ready : activity->submitted;
-    for (guint i = 0; i < all->len; i++)
-        add_count(counts, g_array_index(all, LensTaskCount, i), range_ms);
-    return counts;
+    return low;
+}
+
+const LensTaskCount *lens_task_counts_find(const GArray *counts, gint32 rank, LensSpan range_ms,
+                                           guint *n) {
+    guint first = count_until(counts, rank, range_ms.from);
+    first -= first > count_until(counts, rank, -INFINITY);
+    *n = count_until(counts, rank, range_ms.to) - first;
+    return *n > 0 ? &g_array_index(counts, LensTaskCount, first) : NULL;
 }
 
 static int compare_times(gconstpointer left, gconstpointer right) {
@@ -220,16 +240,25 @@ static int compare_times(gconstpointer left, gconstpointer right) {
     return (a->time_ms > b->time_ms) - (a->time_ms < b->time_ms);
 }
 
-void lens_task_counts_add_ranks(GArray *counts) {
-    LensTaskCount *all = (LensTaskCount *)counts->data;
-    for (guint i = counts->len; i-- > 0;) {
-        gint32 before = i > 0 && all[i - 1].rank == all[i].rank ? MAX(all[i - 1].tasks, 0) : 0;
-        all[i].tasks = MAX(all[i].tasks, 0) - before;
+GArray *lens_task_counts_sum_new(const GArray *counts, LensSpan range_ms) {
+    GArray *sums = g_array_new(FALSE, FALSE, sizeof(LensTaskCount));
+    for (guint next = 0; next < counts->len;) {
+        gint32 rank = g_array_index(counts, LensTaskCount, next).rank, before = 0;
+        guint n;
+        const LensTaskCount *own = lens_task_counts_find(counts, rank, range_ms, &n);
+        for (guint i = 0; i < n; i++) {
+            LensTaskCount change = {own[i].time_ms, 0, MAX(own[i].tasks, 0) - before};
+            g_array_append_val(sums, change);
+            before += change.tasks;
+        }
+        next = count_until(counts, rank, INFINITY);
     }
-    g_array_sort(counts, compare_times);
+    g_array_sort(sums, compare_times);
     gint64 sum = 0;
-    for (guint i = 0; i < counts->len; i++) {
-        sum += all[i].tasks;
-        all[i] = (LensTaskCount){all[i].time_ms, 0, (gint32)MIN(sum, G_MAXINT32)};
+    for (guint i = 0; i < sums->len; i++) {
+        LensTaskCount *count = &g_array_index(sums, LensTaskCount, i);
+        sum += count->tasks;
+        count->tasks = (gint32)MIN(sum, G_MAXINT32);
     }
+    return sums;
 }

@@ -32,7 +32,10 @@ static inline double lens_activity_percent(const LensActivityTotals *totals,
 /* A sample counts for the part of its period inside the range. */
 LensActivityTotals lens_activity_sum_samples(const LensActivityWorker *worker, LensSpan range_ms);
 
-/* One cell for each sample and each gap. The arrays need room for twice the samples, plus one. */
+/* One for each sample and each gap. */
+gsize lens_activity_count_cells(const LensActivityWorker *worker);
+
+/* Fills arrays that have room for those cells. */
 void lens_activity_lay_out_samples(const LensActivityWorker *worker, LensActivityCells *cells);
 
 /* Over the part of the range in which the worker exists, in time linear in its states there. If
@@ -41,9 +44,13 @@ LensActivityTotals lens_activity_sum_states(const LensTrace *trace, const LensWo
                                             LensTimeRange range, const LensActivityCells *cells);
 
 /* The ready or the submitted tasks of the run's trace, or else of its samples, as LensTaskCount by
- * rank and time. Each rank has the counts in the range and the last one before it. */
-GArray *lens_task_counts_new(const LensTrace *trace, const LensActivity *activity,
-                             LensVariableRole role, LensSpan range_ms);
+ * rank and time. The array may be the samples' own, so it is read-only. */
+GArray *lens_task_counts_ref(const LensTrace *trace, const LensActivity *activity,
+                             LensVariableRole role);
 
-/* Replaces them with their sum over the ranks, as rank 0. */
-void lens_task_counts_add_ranks(GArray *counts);
+/* The `n` counts of a rank that hold in the range: those inside it, and the last one before. */
+const LensTaskCount *lens_task_counts_find(const GArray *counts, gint32 rank, LensSpan range_ms,
+                                           guint *n);
+
+/* Their sum over the ranks in the range, as rank 0. */
+GArray *lens_task_counts_sum_new(const GArray *counts, LensSpan range_ms);

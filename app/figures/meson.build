@@ -21,6 +21,7 @@ sources = files(
   'compare/plot.c',
   'compare/sides.c',
   'gc/bmu-plot.c',
+  'gc/bmu-strip.c',
   'gc/bmu.c',
   'gc/choice.c',
   'gc/events.c',

@@ -104,27 +104,16 @@ static double growth(double from, double to) {
     return to < from ? 0 : to - from;
 }
 
-double lens_heap_get_allocated(const GArray *heap, guint index) {
-    const LensHeapSample *sample = &g_array_index(heap, LensHeapSample, index);
-    return growth(sample[-1].all.after, sample->all.before);
-}
-
-double lens_heap_get_promoted(const GArray *heap, guint index) {
-    const LensHeapSample *sample = &g_array_index(heap, LensHeapSample, index);
-    return sample->is_minor ? growth(sample->old.before, sample->old.after) : NAN;
-}
-
 LensHeapStats lens_heap_stats(const GArray *heap, LensSlice slice) {
-    LensHeapStats stats = {NAN, NAN, NAN, NAN};
+    LensHeapStats stats = {NAN, NAN, NAN};
     double allocated = 0, promoted = NAN;
     for (guint i = slice.first; i < slice.first + slice.n; i++) {
         const LensHeapSample *sample = &g_array_index(heap, LensHeapSample, i);
         stats.peak_mib = fmax(stats.peak_mib, fmaxf(sample->all.before, sample->all.after));
-        stats.peak_after_mib = fmax(stats.peak_after_mib, sample->all.after);
         if (i == slice.first)
             continue;
-        allocated += lens_heap_get_allocated(heap, i);
-        double mib = lens_heap_get_promoted(heap, i);
+        allocated += growth(sample[-1].all.after, sample->all.before);
+        double mib = sample->is_minor ? growth(sample->old.before, sample->old.after) : NAN;
         if (!isnan(mib))
             promoted = isnan(promoted) ? mib : promoted + mib;
     }

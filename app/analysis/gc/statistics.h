@@ -31,16 +31,11 @@ typedef struct {
 
 LensStallStats lens_stall_stats(const GArray *stalls, LensSlice slice);
 
-/* In MiB, for a sample that is not the first; NaN where the log does not say. Allocation is how
- * much the heap grew since the sample before. Promotion is how much a collection of the young
- * generation added to the old one. */
-double lens_heap_get_allocated(const GArray *heap, guint index);
-double lens_heap_get_promoted(const GArray *heap, guint index);
-
-/* Each is NaN where the log does not say. */
+/* Allocation is how much the heap grew between collections. Promotion is how much collections of
+ * the young generation added to the old one. Each is NaN where the log does not say. */
 typedef struct {
     double allocation_mib_per_s, promotion_mib_per_s;
-    double peak_mib, peak_after_mib;
+    double peak_mib;
 } LensHeapStats;
 
 LensHeapStats lens_heap_stats(const GArray *heap, LensSlice slice);

@@ -44,23 +44,21 @@ static void add_workers(const LensSurvey *survey, LensFigure *figure, LensAxis *
 
 /* The last count holds to the end of the range. Returns the highest. */
 static double add_steps(LensFigure *figure, LensPanel *panel, const LensSeries *series,
-                        const GArray *counts, gint32 rank, double end_ms) {
-    const LensTaskCount *all = (const LensTaskCount *)counts->data;
-    guint first = 0, n = 0;
-    while (first < counts->len && all[first].rank < rank)
-        first++;
-    while (first + n < counts->len && all[first + n].rank == rank)
-        n++;
+                        const GArray *counts, gint32 rank, LensSpan range_ms) {
+    g_autoptr(GArray) sums = rank < 0 ? lens_task_counts_sum_new(counts, range_ms) : NULL;
+    guint n;
+    const LensTaskCount *shown =
+        lens_task_counts_find(sums ? sums : counts, MAX(rank, 0), range_ms, &n);
     if (n == 0)
         return 0;
     double *x = lens_figure_alloc(figure, n + 1), *y = lens_figure_alloc(figure, n + 1),
            highest = 0;
     for (guint i = 0; i < n; i++) {
-        x[i] = all[first + i].time_ms / 1000;
-        y[i] = all[first + i].tasks;
+        x[i] = shown[i].time_ms / 1000;
+        y[i] = shown[i].tasks;
         highest = MAX(highest, y[i]);
     }
-    x[n] = MAX(x[n - 1], end_ms / 1000);
+    x[n] = MAX(x[n - 1], range_ms.to / 1000);
     y[n] = y[n - 1];
     lens_panel_add_line(panel, series,
                         &(LensPoints){x, y, .n = n + 1, .steps = TRUE, .filled = TRUE});
@@ -99,12 +97,9 @@ static void add_counts(const LensSurvey *survey, LensFigure *figure, LensAxis *t
                         label, NULL, LENS_SCALE_LOG, LENS_TICKS_WHOLE, "y-range", {0.5, INFINITY}});
         LensPanel *panel = lens_figure_add_panel(figure, time, axis, 1);
         double highest = 0;
-        for (guint c = 0; c < 2; c++) {
-            if (rank < 0)
-                lens_task_counts_add_ranks(counts[c]);
-            highest = fmax(highest, add_steps(figure, panel, series[c], counts[c], MAX(rank, 0),
-                                              survey->range_ms.to));
-        }
+        for (guint c = 0; c < 2; c++)
+            highest = fmax(highest,
+                           add_steps(figure, panel, series[c], counts[c], rank, survey->range_ms));
         if (highest == 0)
             lens_panel_add_message(panel, LENS_NONE, _("no task is waiting"));
     }
@@ -125,10 +120,10 @@ void lens_survey_draw(const LensSurvey *survey, LensFigure *figure) {
                                                      .extent = to_seconds(survey->extent_ms),
                                                      .initial = to_seconds(survey->range_ms)});
     g_autoptr(GArray) ranks = ranks_new(survey);
-    g_autoptr(GArray) submitted = lens_task_counts_new(survey->trace, survey->activity,
-                                                       LENS_VARIABLE_SUBMITTED, survey->range_ms);
-    g_autoptr(GArray) ready = lens_task_counts_new(survey->trace, survey->activity,
-                                                   LENS_VARIABLE_READY, survey->range_ms);
+    g_autoptr(GArray) submitted =
+        lens_task_counts_ref(survey->trace, survey->activity, LENS_VARIABLE_SUBMITTED);
+    g_autoptr(GArray) ready =
+        lens_task_counts_ref(survey->trace, survey->activity, LENS_VARIABLE_READY);
     add_workers(survey, figure, time, CLAMP(survey->rows->len * 0.9, 1.5, 3 + ranks->len));
     if (submitted->len + ready->len > 0)
         add_counts(survey, figure, time, ranks, (GArray *const[]){submitted, ready});

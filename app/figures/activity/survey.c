@@ -52,10 +52,15 @@ static gboolean find_sample_range(LensSurvey *survey, const LensRequest *request
                lens_fail(error, LENS_ERROR_INPUT,
                          _("this trace has no profiling marks, so it has no “profiled” range"));
     if (lens_request_has_time_range(request)) {
-        LensSpan wish = lens_params_get_span(request->params, name ? "range" : "x-range");
-        double scale = name ? 1 : 1000, from = wish.from * scale, to = wish.to * scale;
-        range->from = isfinite(from) ? from : fmin(survey->extent_ms.from, isfinite(to) ? to : NAN);
-        range->to = isfinite(to) ? to : fmax(survey->extent_ms.to, range->from);
+        /* In nanoseconds, as a trace's range is: an end far outside the run stays printable. */
+        const char *given = name ? "range" : "x-range";
+        LensSpan wish = lens_params_get_span(request->params, given);
+        LensTimeRange ns = lens_params_get_ticks(request->params, given, name ? 6 : 9);
+        *range = (LensSpan){(double)ns.start / 1e6, (double)ns.end / 1e6};
+        if (isinf(wish.from))
+            range->from = fmin(survey->extent_ms.from, range->to);
+        if (isinf(wish.to))
+            range->to = fmax(survey->extent_ms.to, range->from);
     }
     return TRUE;
 }
@@ -98,9 +103,9 @@ static void make_room(const LensSurvey *survey, gsize n_steps, LensFigure *figur
         edges[i] = (range.from + (range.to - range.from) * i / n_steps) / 1000;
     for (guint i = 0; i < survey->rows->len; i++) {
         LensSurveyRow *row = lens_survey_row(survey, i);
-        gsize n = edges
-                      ? n_steps
-                      : 2 * (gsize)lens_activity_worker(survey->activity, row->index)->samples->len;
+        gsize n =
+            edges ? n_steps
+                  : lens_activity_count_cells(lens_activity_worker(survey->activity, row->index));
         row->cells = (LensActivityCells){n, edges ? edges : lens_figure_alloc(figure, n + 1)};
         for (guint kind = 0; kind < LENS_N_ACTIVITIES; kind++)
             row->cells.percent[kind] = lens_figure_alloc(figure, n);

@@ -63,8 +63,8 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
         if (!lens_params_has(params, "stalls") &&
             (study->request->want & (LENS_WANT_TABLE | LENS_WANT_FIGURE)) == LENS_WANT_TABLE)
             lens_problems_add_each(problems,
-                                   _("%s: The collector also stalled threads for %s, which these "
-                                     "numbers leave out. Count that with --stalls."),
+                                   _("%s: the collector also stalled threads for %s, which these "
+                                     "numbers leave out; count that with --stalls"),
                                    choice->run->name, total);
     }
     if (!lens_params_has(params, "worst"))
@@ -73,7 +73,7 @@ static void find_curves(Study *study, guint index, LensProblems *problems) {
     gint64 size_us = to_window_us(lens_params_get_real(params, "worst"));
     curves->worst = lens_stops_find_worst(stops, size_us, WORST_COUNT);
     if (choice->pauses.n > 0 && size_us > stops->run.end - stops->run.start)
-        lens_problems_add_each(problems, _("%s: The run is shorter than the window."),
+        lens_problems_add_each(problems, _("%s: the run is shorter than the window"),
                                choice->run->name);
 }
 
@@ -204,8 +204,7 @@ static void add_finding(const Study *study, const LensGcCurves *curves, LensResu
         const LensCurvePoint *point = &g_array_index(points, LensCurvePoint, i);
         if (point->minimum >= 0.5 || point->worst.size_us > logged.end - logged.start)
             continue;
-        /* The whole run is no news beside the totals, and a single pause none beside the longest.
-         */
+        /* The totals already tell of the whole run, and the longest pause of a single one. */
         if (i == 0 || point->minimum == 0 ||
             (!stalled && is_one_pause(curves->choice, point->worst)))
             return;
@@ -272,7 +271,8 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         add_worst_table(&study, result);
     add_curve_table(&study, result);
     if (request->want & LENS_WANT_FIGURE)
-        result->figure = lens_bmu_figure_new(request, study.choices, study.curves, &study.axis);
+        result->figure = lens_bmu_figure_new(request, study.choices, study.curves, &study.axis,
+                                             result->problems);
     if (request->want & LENS_WANT_SUMMARY)
         summarise(&study, result);
     return TRUE;
@@ -288,6 +288,8 @@ static const LensParam params[] = {
     {"worst", 0, LENS_PARAM_REAL, N_("Window (ms)"),
      N_("List the ten worst separate windows of this size"), "MS"},
     {"strip", 0, LENS_PARAM_SPAN, NULL, N_("The visible part of the strip of pauses"), "A:B"},
+    {"no-strip", 0, LENS_PARAM_FLAG, N_("No strip"),
+     N_("Leave out the strip of pauses, as for a small figure"), .secondary = TRUE},
     LENS_GC_AXIS_PARAM,
     {0},
 };

@@ -17,4 +17,21 @@ typedef struct {
 
 /* `curves` has one entry for each choice. */
 LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choices,
-                                const LensGcCurves *curves, const LensGcAxis *time_axis);
+                                const LensGcCurves *curves, const LensGcAxis *time_axis,
+                                LensProblems *problems);
+
+typedef struct {
+    const LensSeries *paused, *stalled; /* the second only if there are stalls */
+} LensGcSeries;
+
+typedef struct {
+    const LensRequest *request;
+    const GArray *choices;
+    const LensGcCurves *curves; /* one for each choice */
+    const LensGcSeries *series; /* the same */
+    const LensSeries *worst;    /* if a size is chosen */
+    const LensGcAxis *time;
+} LensBmuStrip;
+
+/* Adds a panel of the rows that "lanes" keeps, unless there are none, and returns their number. */
+guint lens_bmu_add_strip(LensFigure *figure, const LensBmuStrip *spec);

@@ -73,15 +73,18 @@ static gboolean is_chosen(const GArray *choices, const char *name) {
 static gboolean check_names(const LensRequest *request, const GArray *choices, GError **error) {
     for (const char *const *value = lens_params_get_list(request->params, "stream"); *value;
          value++) {
+        if (is_chosen(choices, *value)) /* a name may hold a comma */
+            continue;
         g_auto(GStrv) names = g_strsplit(*value, ",", -1);
-        for (guint i = 0; !is_chosen(choices, *value) && (i == 0 || names[i]); i++) {
-            if (names[i] && is_chosen(choices, g_strstrip(names[i])))
-                continue;
-            const LensRun *run = lens_request_get_run(request, 0);
-            g_autofree char *streams = list_streams(run->gc);
-            return lens_fail(error, LENS_ERROR_USAGE, _("there is no stream “%s”; %s has %s"),
-                             names[i] ? names[i] : "", run->name, streams);
-        }
+        GStrv name = names;
+        while (*name && is_chosen(choices, g_strstrip(*name)))
+            name++;
+        if (!*name && **value)
+            continue;
+        const LensRun *run = lens_request_get_run(request, 0);
+        g_autofree char *streams = list_streams(run->gc);
+        return lens_fail(error, LENS_ERROR_USAGE, _("there is no stream “%s”; %s has %s"),
+                         *name ? *name : "", run->name, streams);
     }
     return TRUE;
 }
@@ -132,17 +135,17 @@ const char *lens_gc_explain_no_pauses(const LensGcChoice *choice) {
     if (choice->stream->pauses->len > 0)
         return _("No pause starts in this range of time.");
     if (choice->process->collector == LENS_COLLECTOR_Z)
-        return _("The log holds no pauses: ZGC leaves them out under -Xlog:gc. Record them with "
-                 "-Xlog:gc*.");
+        return _(
+            "ZGC leaves its pauses out of the log under -Xlog:gc. Record them with -Xlog:gc*.");
     switch (choice->process->runtime) {
     case LENS_RUNTIME_JVM:
-        return _("The log holds no pauses: either nothing was collected, or its flags leave them "
-                 "out. -Xlog:gc* records them all.");
+        return _("Either nothing was collected, or the log's flags leave its pauses out. -Xlog:gc* "
+                 "records them all.");
     case LENS_RUNTIME_JVM_LEGACY:
-        return _("The log holds no pauses: either nothing was collected, or its flags leave them "
-                 "out. -XX:+PrintGCDetails -XX:+PrintGCTimeStamps records them all.");
+        return _("Either nothing was collected, or the log's flags leave its pauses out. "
+                 "-XX:+PrintGCDetails -XX:+PrintGCTimeStamps records them all.");
     default:
-        return _("The log holds no pauses: --verbose_gc was on, but nothing was collected.");
+        return _("Logging was on, but nothing was collected.");
     }
 }
 
@@ -176,24 +179,24 @@ static guint count_namesakes(const LensGcChoice *choice) {
 
 static void warn_of(const LensGcChoice *choice, gboolean is_alone, LensProblems *problems) {
     const char *name = choice->run->name, *why = lens_gc_explain_no_pauses(choice);
-    if (why)
-        lens_problems_add_each(problems, "%s: %s", name, why);
+    if (why && choice->stream->pauses->len > 0)
+        lens_problems_add_each(problems, _("%s: no pause starts in this range of time"), name);
+    else if (why)
+        lens_problems_add_each(problems, _("%s: the log holds no pauses. %s"), name, why);
     if (choice->process->runtime != LENS_RUNTIME_GO && (why = lens_gc_explain_no_stalls(choice)))
-        lens_problems_add_each(problems, _("%s: Stalls are unknown. %s"), name, why);
+        lens_problems_add_each(problems, _("%s: stalls are unknown. %s"), name, why);
     if (choice->logged_us.start > choice->run_us.start && choice->pauses.n > 0)
-        lens_problems_add_each(
-            problems,
-            _("%s: The log's start is cut off, and its first %.3f ms are unknown. "
-              "Open the earlier files with it, or start --range there."),
-            name, (double)choice->logged_us.start / 1e3);
+        lens_problems_add_each(problems,
+                               _("%s: the log's start is cut off, and its first %.3f ms are "
+                                 "unknown; open the earlier files with it, or start --range there"),
+                               name, (double)choice->logged_us.start / 1e3);
     guint n_processes = is_alone ? count_namesakes(choice) : 1;
     if (n_processes > 1) {
         g_autofree char *streams = list_streams(choice->run->gc);
-        lens_problems_add_each(
-            problems,
-            _("%s: The log holds %u processes with clocks of their own, and this is "
-              "the stream “%s”. Choose with --stream among %s."),
-            name, n_processes, choice->stream->name, streams);
+        lens_problems_add_each(problems,
+                               _("%s: the log holds %u processes with clocks of their own, and "
+                                 "this is the stream “%s”; choose with --stream among %s"),
+                               name, n_processes, choice->stream->name, streams);
     }
 }
 
@@ -210,7 +213,7 @@ void lens_gc_add_caveats(const LensRequest *request, const GArray *choices, Lens
     for (guint i = 0; i < request->runs->len; i++) {
         const LensRun *run = lens_request_get_run(request, i);
         if (!g_hash_table_contains(shown, run))
-            lens_problems_add_each(result->problems, _("%s has no such stream, and is left out."),
+            lens_problems_add_each(result->problems, _("%s has no such stream, and is left out"),
                                    run->name);
         for (guint j = 0; j < MIN(run->gc->streams->len, MAX_OFFERS); j++) {
             char *name = lens_gc_log_get_stream(run->gc, j)->name;
@@ -225,8 +228,8 @@ char *lens_gc_title_dup(const GArray *choices, const char *what) {
     if (first->run != lens_gc_choice_at(choices, choices->len - 1)->run)
         return g_strdup(what);
     if (choices->len == 1 && first->run->gc->streams->len > 1)
-        return g_strdup_printf("%s: %s, %s", what, first->run->name, first->stream->name);
-    return g_strdup_printf("%s: %s (%s)", what, first->run->name,
+        return g_strdup_printf(_("%s: %s, %s"), what, first->run->name, first->stream->name);
+    return g_strdup_printf(_("%s: %s (%s)"), what, first->run->name,
                            lens_gc_process_describe(first->process));
 }
 
@@ -236,13 +239,15 @@ LensFinding *lens_gc_add_finding(LensResult *result, const GArray *choices,
     g_autofree char *sentence = text;
     LensFinding *finding =
         choices->len > 1
-            ? lens_result_add_finding(result, kind, jump, "%s: %s", choice->label, sentence)
+            ? lens_result_add_finding(result, kind, jump, _("%s: %s"), choice->label, sentence)
             : lens_result_add_finding(result, kind, jump, "%s", sentence);
     finding->subject = g_strdup(choice->label);
     return finding;
 }
 
 double lens_gc_axis_place(const LensGcAxis *axis, const LensGcChoice *choice, gint64 time_us) {
+    if (axis->is_clock && choice->process->wall_us == LENS_NO_TIME)
+        return NAN;
     if (axis->is_clock)
         time_us += choice->process->wall_us - axis->spec.clock_origin_us;
     return (double)time_us / axis->unit_us;

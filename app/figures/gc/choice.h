@@ -51,6 +51,23 @@ static inline const char *lens_gc_choice_name(const LensGcChoice *choice, guint3
     return lens_names_get(choice->run->gc->names, id);
 }
 
+/* Counted from the first in the range. */
+static inline const LensPause *lens_gc_choice_pause(const LensGcChoice *choice, guint index) {
+    return &g_array_index(choice->stream->pauses, LensPause, choice->pauses.first + index);
+}
+
+static inline const LensStall *lens_gc_choice_stall(const LensGcChoice *choice, guint index) {
+    return &g_array_index(choice->process->stalls, LensStall, choice->stalls.first + index);
+}
+
+static inline const LensHeapSample *lens_gc_choice_heap(const LensGcChoice *choice, guint index) {
+    return &g_array_index(choice->process->heap, LensHeapSample, choice->heap.first + index);
+}
+
+static inline gboolean lens_gc_choice_is_paced(const LensGcChoice *choice) {
+    return choice->process->collector == LENS_COLLECTOR_SHENANDOAH;
+}
+
 static inline gboolean lens_gc_choice_is_timed(const LensGcChoice *choice) {
     return choice->process->clock != LENS_GC_CLOCK_NONE;
 }
@@ -85,4 +102,5 @@ typedef struct {
 
 gboolean lens_gc_axis_init(LensGcAxis *axis, const LensRequest *request, const GArray *choices,
                            const char *range_name, GError **error);
+/* NaN on a wall clock, if the log has no dates. */
 double lens_gc_axis_place(const LensGcAxis *axis, const LensGcChoice *choice, gint64 time_us);

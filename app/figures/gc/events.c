@@ -58,8 +58,7 @@ LensTable *lens_gc_pause_table_new(const GArray *choices) {
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->pauses.n; j++) {
-            const LensPause *pause =
-                &g_array_index(choice->stream->pauses, LensPause, choice->pauses.first + j);
+            const LensPause *pause = lens_gc_choice_pause(choice, j);
             add_time_cells(table, choice, pause->start_us, pause->start_us + pause->duration_us);
             lens_table_add_int(table, pause->duration_us);
             add_name(table, choice, pause->kind);
@@ -77,8 +76,7 @@ LensTable *lens_gc_stall_table_new(const GArray *choices) {
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->stalls.n; j++) {
-            const LensStall *stall =
-                &g_array_index(choice->process->stalls, LensStall, choice->stalls.first + j);
+            const LensStall *stall = lens_gc_choice_stall(choice, j);
             add_time_cells(table, choice, stall->start_us, stall->end_us);
             lens_table_add_int(table, stall->total_us);
             add_name(table, choice, stall->kind);

@@ -70,8 +70,7 @@ static void add_pauses(const Plot *plot) {
         LENS_COLOR_BLUE, LENS_COLOR_ORANGE, LENS_COLOR_GREEN, LENS_COLOR_PURPLE,
         LENS_COLOR_SKY,  LENS_COLOR_YELLOW, LENS_COLOR_GREY};
     const LensGcChoice *choice = plot->choice;
-    const GArray *pauses = choice->stream->pauses;
-    g_autoptr(GArray) kinds = lens_pause_groups_new(pauses, choice->pauses, FALSE);
+    g_autoptr(GArray) kinds = lens_pause_groups_new(choice->stream->pauses, choice->pauses, FALSE);
     guint n_named = plot->alone ? MIN(kinds->len, MAX_KINDS) : 0, n_others = choice->pauses.n;
     const LensPauseStats *named = (const LensPauseStats *)kinds->data;
 
@@ -82,7 +81,7 @@ static void add_pauses(const Plot *plot) {
     }
     marks[n_named] = new_marks(plot, n_others);
     for (guint i = 0; i < choice->pauses.n; i++) {
-        const LensPause *pause = &g_array_index(pauses, LensPause, choice->pauses.first + i);
+        const LensPause *pause = lens_gc_choice_pause(choice, i);
         guint k = 0;
         while (k < n_named && named[k].kind != pause->kind)
             k++;
@@ -104,8 +103,7 @@ static void add_stalls(const Plot *plot) {
     const LensGcChoice *choice = plot->choice;
     if (choice->stalls.n == 0)
         return;
-    const LensStall *stalls =
-        &g_array_index(choice->process->stalls, LensStall, choice->stalls.first);
+    const LensStall *stalls = lens_gc_choice_stall(choice, 0);
     Marks marks = new_marks(plot, choice->stalls.n);
     for (guint i = 0; i < choice->stalls.n; i++)
         add_mark(plot, &marks,
@@ -188,8 +186,7 @@ static gboolean trace_heap(const Plot *plot, HeapLine line, LensPoints *points) 
     gsize most = (gsize)choice->heap.n * (line < HEAP_CAPACITY ? 2 : 1), n = 0;
     double *x = lens_figure_alloc(plot->figure, most), *y = lens_figure_alloc(plot->figure, most);
     for (guint i = 0; i < choice->heap.n; i++) {
-        const LensHeapSample *sample =
-            &g_array_index(choice->process->heap, LensHeapSample, choice->heap.first + i);
+        const LensHeapSample *sample = lens_gc_choice_heap(choice, i);
         LensHeapChange change = line == HEAP_YOUNG ? sample->young
                                 : line == HEAP_OLD ? sample->old
                                                    : sample->all;
@@ -276,16 +273,31 @@ static void add_panels(Plot *plot, const GArray *choices) {
         plot, x, (LensAxisSpec){_("Duration"), "ms", LENS_SCALE_LOG, .range_name = "y-range"}, 1);
     plot->shares = add_panel(plot, x, (LensAxisSpec){_("Time lost"), "%", .from_zero = TRUE}, 0.6);
     if (has_heap)
-        plot->heap = add_panel(
-            plot, x,
-            (LensAxisSpec){plot->alone ? _("Heap") : _("Heap after GC"), "MiB", .from_zero = TRUE},
-            0.9);
+        plot->heap = add_panel(plot, x,
+                               (LensAxisSpec){plot->alone ? _("Heap") : _("Heap after GC"),
+                                              _("MiB"), .from_zero = TRUE},
+                               0.9);
     if (has_heap && lens_params_has(plot->request->params, "rates"))
-        plot->rates = add_panel(
-            plot, x,
-            (LensAxisSpec){plot->alone ? _("Rate") : _("Allocation"), "MiB/s", .from_zero = TRUE},
-            0.7);
+        plot->rates = add_panel(plot, x,
+                                (LensAxisSpec){plot->alone ? _("Rate") : _("Allocation"),
+                                               _("MiB/s"), .from_zero = TRUE},
+                                0.7);
     lens_figure_set_aspect(plot->figure, plot->rates ? 1.1 : plot->heap ? 1.3 : 1.6);
+}
+
+static void note_instant_pauses(LensFigure *figure, const GArray *choices) {
+    guint n = 0;
+    for (guint i = 0; i < choices->len; i++) {
+        const LensGcChoice *choice = lens_gc_choice_at(choices, i);
+        for (guint j = 0; j < choice->pauses.n && lens_gc_choice_is_timed(choice); j++)
+            n += lens_gc_choice_pause(choice, j)->duration_us == 0;
+    }
+    g_autofree char *note = g_strdup_printf(
+        ngettext("%u pause logged as 0 ms has no place on the logarithmic axis.",
+                 "%u pauses logged as 0 ms have no place on the logarithmic axis.", n),
+        n);
+    if (n > 0)
+        lens_figure_add_note(figure, note);
 }
 
 LensFigure *lens_pauses_figure_new(const LensRequest *request, const GArray *choices,
@@ -325,5 +337,6 @@ LensFigure *lens_pauses_figure_new(const LensRequest *request, const GArray *cho
         if (plot.rates && plot.alone)
             add_rate(&plot, TRUE);
     }
+    note_instant_pauses(plot.figure, choices);
     return plot.figure;
 }

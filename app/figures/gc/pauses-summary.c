@@ -30,8 +30,8 @@ static void add_facts(const Summary *summary) {
     const LensPauseStats *pauses = &summary->pauses;
     LensResult *result = summary->result;
     if (!lens_gc_choice_hides_pauses(choice)) {
-        lens_result_add_fact(result, "pause_count", _("Pauses"), pauses->count, "%u",
-                             pauses->count);
+        lens_result_add_count(result, "pause_count", ngettext("Pause", "Pauses", pauses->count),
+                              pauses->count);
         lens_result_add_duration(result, "total_pause_ms", _("Total pause"), pauses->total_ms);
         lens_result_add_duration(result, "max_pause_ms", _("Longest pause"), pauses->max_ms);
     }
@@ -50,8 +50,9 @@ static void add_facts(const Summary *summary) {
         lens_result_add_duration(result, "stall_ms", _("Stalls"), summary->stalls.total_ms);
 
     LensHeapStats heap = lens_heap_stats(choice->process->heap, choice->heap);
-    add_number(result, "allocation_mib_per_s", _("Allocation"), heap.allocation_mib_per_s, "MiB/s");
-    add_number(result, "promotion_mib_per_s", _("Promotion"), heap.promotion_mib_per_s, "MiB/s");
+    add_number(result, "allocation_mib_per_s", _("Allocation"), heap.allocation_mib_per_s,
+               _("MiB/s"));
+    add_number(result, "promotion_mib_per_s", _("Promotion"), heap.promotion_mib_per_s, _("MiB/s"));
 }
 
 static LensFinding *say(const Summary *summary, const char *kind, LensJump *jump, char *text) {

@@ -4,6 +4,13 @@
 #include "figures/gc/events.h"
 #include "figures/registry.h"
 
+/* In the order of the choices of --by. */
+enum {
+    BY_STREAM,
+    BY_KIND,
+    BY_CAUSE,
+};
+
 static void add_total_columns(LensTable *table) {
     lens_table_add_int_column(table, "pause_count", _("Pauses"));
     lens_table_add_real_column(table, "total_pause_ms", _("Total (ms)"), 3);
@@ -115,8 +122,7 @@ static void add_heap_table(const GArray *choices, LensResult *result) {
     for (guint i = 0; i < choices->len; i++) {
         const LensGcChoice *choice = lens_gc_choice_at(choices, i);
         for (guint j = 0; j < choice->heap.n; j++) {
-            const LensHeapSample *sample =
-                &g_array_index(choice->process->heap, LensHeapSample, choice->heap.first + j);
+            const LensHeapSample *sample = lens_gc_choice_heap(choice, j);
             const double values[] = {
                 lens_gc_choice_is_timed(choice) ? (double)sample->time_us / 1e3 : NAN,
                 sample->all.before,
@@ -137,9 +143,8 @@ static void add_heap_table(const GArray *choices, LensResult *result) {
 static void add_tables(const LensRequest *request, const GArray *all, const GArray *shown,
                        const LensGcAxis *axis, LensResult *result) {
     gboolean each = lens_params_has(request->params, "each");
-    const char *by = each ? NULL : lens_params_get(request->params, "by");
-    gboolean by_kind = by && g_ascii_strcasecmp(by, "kind") == 0;
-    gboolean by_cause = by && g_ascii_strcasecmp(by, "cause") == 0;
+    guint by = each ? BY_STREAM : lens_params_get_choice(request->params, "by");
+    gboolean by_kind = by == BY_KIND, by_cause = by == BY_CAUSE;
     gboolean every = (request->want & LENS_WANT_ALL_TABLES) != 0;
     if (each)
         g_ptr_array_add(result->tables, lens_gc_pause_table_new(all));
@@ -165,11 +170,6 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     LensGcAxis axis;
     if (!all || !lens_gc_axis_init(&axis, request, shown, "x-range", error))
         return FALSE;
-    for (guint i = 0; axis.is_clock && i < all->len; i++) {
-        /* The other streams' rows zoom the same axis. */
-        if (lens_gc_choice_at(all, i)->process->wall_us == LENS_NO_TIME)
-            g_array_remove_index(all, i--);
-    }
 
     lens_gc_add_caveats(request, request->want == LENS_WANT_TABLE ? all : shown, result);
     if (request->want & LENS_WANT_TABLE)

@@ -4,6 +4,7 @@
 
 /* More models than this make no readable figure, unless the user names them. */
 #define MAX_DRAWN_UNASKED 4
+#define MAX_LISTED_ARCHS 12
 
 static void clear_model(LensModelItem *item) {
     g_free(item->host);
@@ -68,7 +69,7 @@ static void name_models(LensModelChoice *choice, gboolean with_hosts) {
         LensModelItem *item = &g_array_index(choice->models, LensModelItem, i);
         const LensPerfModel *model = item->model;
         item->host = with_hosts ? g_strdup(model->host)
-                                : g_strdup_printf("host %u",
+                                : g_strdup_printf(_("host %u"),
                                                   lens_names_intern(hosts, lens_text(model->host)));
         item->title = g_hash_table_lookup(sole, model->symbol)
                           ? g_strdup(model->symbol)
@@ -227,10 +228,12 @@ static gboolean keep_archs(LensModelChoice *choice, GError **error) {
         return TRUE;
 
     g_autoptr(GString) known = g_string_new(NULL);
-    for (guint i = 0; i < MIN(choice->archs->len, 12); i++) {
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < choice->archs->len && g_hash_table_size(listed) < MAX_LISTED_ARCHS; i++) {
         const LensArchItem *item = lens_model_choice_arch(choice, i);
-        g_string_append_printf(known, "%s-c %u: %s", i ? ", " : "", item->arch->combination,
-                               item->label);
+        char *way = g_strdup_printf("-c %u: %s", item->arch->combination, item->label);
+        if (g_hash_table_add(listed, way))
+            g_string_append_printf(known, "%s%s", known->len ? ", " : "", way);
     }
     return lens_fail(error, LENS_ERROR_USAGE,
                      _("the model has no such architecture or combination; it has %s"), known->str);

@@ -20,18 +20,18 @@ static const char *say(gboolean translated, const char *text) {
     return translated ? _(text) : text;
 }
 
-char *lens_perfmodel_size_dup(double bytes) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
+char *lens_perfmodel_size_dup(double bytes, gboolean translated) {
+    static const char *const units[] = {N_("B"), N_("KiB"), N_("MiB"), N_("GiB"), N_("TiB")};
     guint unit = 0;
     for (; bytes >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
         bytes /= 1024;
-    return g_strdup_printf("%.3g %s", bytes, units[unit]);
+    return g_strdup_printf("%.3g %s", bytes, say(translated, units[unit]));
 }
 
 char *lens_model_fault_text_dup(const LensModelFault *fault, const char *arch,
                                 gboolean translated) {
     g_autofree char *size =
-        lens_perfmodel_size_dup(fault->entry ? (double)fault->entry->size_bytes : 0);
+        lens_perfmodel_size_dup(fault->entry ? (double)fault->entry->size_bytes : 0, translated);
     guint n = fault->n_entries, of = fault->arch->entries->len;
     switch (fault->kind) {
     case LENS_FAULT_BAD_REGRESSION:

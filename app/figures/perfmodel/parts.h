@@ -54,7 +54,7 @@ char *lens_perfmodel_formula_dup(const LensModelArch *arch, double scale, int di
 double lens_perfmodel_round(double value, int digits);
 
 /* Such as "1.17 MiB". */
-char *lens_perfmodel_size_dup(double bytes);
+char *lens_perfmodel_size_dup(double bytes, gboolean translated);
 
 /* A fault's `kind` in tables, and its explanation on the architecture called `arch`. */
 const char *lens_model_fault_get_name(const LensModelFault *fault);

@@ -136,7 +136,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     g_autoptr(GPtrArray) groups =
         lens_task_groups_new(choice, request->companions, result->problems);
 
-    if (request->want & (LENS_WANT_TABLE | LENS_WANT_ALL_TABLES))
+    if (request->want & LENS_WANT_TABLE)
         add_tables(request, choice, groups, result);
     if (request->want & LENS_WANT_ALL_TABLES) {
         add_offers(choice, result);

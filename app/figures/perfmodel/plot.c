@@ -15,6 +15,7 @@ typedef struct {
     const LensSeries **series; /* for each architecture of the choice; NULL if it has none */
     gboolean details, one_symbol, one_host;
     const LensModelItem *first;
+    guint n_unplaced_tasks;
 } Plot;
 
 static gboolean is_drawn(const LensArchItem *arch) {
@@ -51,14 +52,18 @@ static gboolean has_curve(const Plot *plot, const LensModelArch *arch) {
                   lens_model_arch_evaluate(arch, 1));
 }
 
-static gboolean has_history(const Plot *plot, const LensArchItem *item) {
-    for (guint i = 0; i < item->arch->entries->len; i++) {
-        const LensModelEntry *entry = lens_model_arch_entry(item->arch, i);
-        if (entry->size_bytes > 0 && lens_model_entry_is_measured(entry) &&
-            lens_measure_entry(plot->choice->measure, entry, item->energy).value > 0)
-            return TRUE;
-    }
-    return FALSE;
+static gboolean has_value(const Plot *plot, const LensArchItem *item, guint index) {
+    const LensModelEntry *entry = lens_model_arch_entry(item->arch, index);
+    return lens_model_entry_is_measured(entry) &&
+           lens_measure_entry(plot->choice->measure, entry, item->energy).value > 0;
+}
+
+/* The entries that have a place on logarithmic axes. */
+static guint count_placed(const Plot *plot, const LensArchItem *item) {
+    guint n = 0;
+    for (guint i = 0; i < item->arch->entries->len; i++)
+        n += lens_model_arch_entry(item->arch, i)->size_bytes > 0 && has_value(plot, item, i);
+    return n;
 }
 
 /* Architectures are listed by name, so that the CPU keeps its colour from one model to the next. */
@@ -106,14 +111,14 @@ static void add_curve(Plot *plot, const LensModelArch *arch, const LensSeries *s
 static void add_arch(Plot *plot, const LensArchItem *item) {
     const LensSeries **series = series_of(plot, item);
     g_autofree char *name = series_name_dup(plot, item->item, item->label);
-    gboolean curve = has_curve(plot, item->arch), history = has_history(plot, item);
+    gboolean curve = has_curve(plot, item->arch), history = count_placed(plot, item) > 0;
     if (history)
         *series = lens_figure_add_series(
             plot->figure,
             &(LensSeriesSpec){.name = name,
                               .glyph = curve ? LENS_GLYPH_MARKER : LENS_GLYPH_MARKED_LINE});
     if (curve) {
-        g_autofree char *fit_name = g_strconcat(name, " fit", NULL);
+        g_autofree char *fit_name = g_strdup_printf(_("%s fit"), name);
         const LensSeries *fit = lens_figure_add_series(
             plot->figure,
             &(LensSeriesSpec){.name = fit_name, .glyph = LENS_GLYPH_LINE, .like = *series});
@@ -132,7 +137,7 @@ static guint add_formulas(Plot *plot, const GPtrArray *archs) {
         g_autofree char *formula = lens_perfmodel_formula_dup(item->arch, scale, 3);
         g_autofree char *name = series_name_dup(plot, item->item, item->label);
         if (formula)
-            g_ptr_array_add(notes, g_strdup_printf("%s: %s (%s)", name, formula, unit));
+            g_ptr_array_add(notes, g_strdup_printf(_("%s: %s (%s)"), name, formula, unit));
     }
     for (guint i = 0; notes->len <= MAX_FORMULAS && i < notes->len; i++)
         lens_figure_add_note(plot->figure, g_ptr_array_index(notes, i));
@@ -146,6 +151,7 @@ static void add_tasks(Plot *plot, LensTaskGroup *group, const LensSeries *series
         gint64 size_bytes;
         y[i] = lens_task_group_get_ms(group, i, &size_bytes);
         x[i] = (double)size_bytes;
+        plot->n_unplaced_tasks += !(x[i] > 0 && y[i] > 0);
     }
     g_autoptr(LensTable) details = plot->details ? lens_table_new("points", _("Tasks")) : NULL;
     if (details)
@@ -167,7 +173,7 @@ static gboolean add_task_groups(Plot *plot, const GPtrArray *groups) {
             g_autofree char *arch = series_name_dup(plot, group->item, group->arch_name);
             /* The trace does not know the implementation. */
             *g_strrstr(arch, "_impl") = '\0';
-            g_autofree char *name = g_strconcat(arch, " tasks", NULL);
+            g_autofree char *name = g_strdup_printf(_("%s tasks"), arch);
             const LensSeries *like = group->arch ? *series_of(plot, group->arch) : NULL;
             series = lens_figure_add_series(
                 plot->figure,
@@ -206,7 +212,7 @@ static void add_speedup_panel(Plot *plot) {
     LensPanel *panel = lens_figure_add_panel(plot->figure, plot->sizes,
                                              lens_figure_add_axis(plot->figure, &spec), 0.5);
     const LensSeries *core =
-        lens_figure_add_series(plot->figure, &(LensSeriesSpec){.name = "one CPU core",
+        lens_figure_add_series(plot->figure, &(LensSeriesSpec){.name = _("one CPU core"),
                                                                .glyph = LENS_GLYPH_LINE,
                                                                .color = LENS_COLOR_GREY,
                                                                .dashed = TRUE});
@@ -220,9 +226,42 @@ static void add_speedup_panel(Plot *plot) {
     lens_figure_set_aspect(plot->figure, 1.3);
 }
 
-static const char *get_emptiness(const Plot *plot, guint n_formulas) {
+static void note_unplaced(const Plot *plot, const GPtrArray *archs) {
+    guint n = 0, n_tasks = plot->n_unplaced_tasks;
+    for (guint i = 0; i < archs->len; i++) {
+        const LensArchItem *item = g_ptr_array_index(archs, i);
+        n += item->arch->entries->len - count_placed(plot, item);
+    }
+    g_autofree char *entries = g_strdup_printf(
+        ngettext("%u entry is left out: its size or its value is 0 or unknown.",
+                 "%u entries are left out: their size or their value is 0 or unknown.", n),
+        n);
+    g_autofree char *tasks =
+        g_strdup_printf(ngettext("%u task is left out: its size or its time is 0.",
+                                 "%u tasks are left out: their size or their time is 0.", n_tasks),
+                        n_tasks);
+    if (n > 0)
+        lens_figure_add_note(plot->figure, entries);
+    if (n_tasks > 0)
+        lens_figure_add_note(plot->figure, tasks);
+}
+
+/* Whether an entry has the measure's value, even if it has no size. */
+static gboolean has_values(const Plot *plot, const GPtrArray *archs) {
+    for (guint a = 0; a < archs->len; a++) {
+        const LensArchItem *item = g_ptr_array_index(archs, a);
+        for (guint i = 0; i < item->arch->entries->len; i++)
+            if (has_value(plot, item, i))
+                return TRUE;
+    }
+    return FALSE;
+}
+
+static const char *get_emptiness(const Plot *plot, const GPtrArray *archs, guint n_formulas) {
     if (!plot->first)
         return _("No model matches the search");
+    if (n_formulas == 0 && has_values(plot, archs))
+        return _("The tasks have no data, so no size: see the table of entries");
     if (plot->choice->measure == LENS_MEASURE_POWER)
         return _("The two models have no entry in common");
     if (isnan(lens_measure_get_scale(plot->choice->measure)))
@@ -237,7 +276,8 @@ LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrA
     Plot plot = {.choice = choice, .series = series, .details = details};
     g_autofree char *title = title_dup(&plot);
     const LensMeasureNames *names = lens_measure_get_names(choice->measure);
-    LensAxisSpec x = {_("Total data size"), "bytes", LENS_SCALE_LOG, LENS_TICKS_BYTES, "x-range"};
+    LensAxisSpec x = {_("Total data size"), _("bytes"), LENS_SCALE_LOG, LENS_TICKS_BYTES,
+                      "x-range"};
     LensAxisSpec y = {_(names->label), names->unit, LENS_SCALE_LOG, LENS_TICKS_NUMBER, "y-range"};
     plot.figure = lens_figure_new(title);
     plot.sizes = lens_figure_add_axis(plot.figure, &x);
@@ -256,9 +296,11 @@ LensFigure *lens_perfmodel_figure_new(const LensModelChoice *choice, const GPtrA
     }
     guint n_formulas = add_formulas(&plot, archs);
     if (!add_task_groups(&plot, groups) && !any)
-        lens_panel_add_message(plot.panel, LENS_NONE, get_emptiness(&plot, n_formulas));
+        lens_panel_add_message(plot.panel, LENS_NONE, get_emptiness(&plot, archs, n_formulas));
+    else
+        note_unplaced(&plot, archs);
     for (guint i = 0; i < archs->len; i++) /* last, so that no task hides a mean */
-        if (has_history(&plot, g_ptr_array_index(archs, i)))
+        if (count_placed(&plot, g_ptr_array_index(archs, i)) > 0)
             add_history(&plot, g_ptr_array_index(archs, i));
     if (lens_params_has(choice->params, "speedups"))
         add_speedup_panel(&plot);

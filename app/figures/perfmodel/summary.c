@@ -11,10 +11,11 @@ static void add_finding(const LensModelChoice *choice, LensResult *result, const
     g_autofree char *owned = text;
     lens_jump_set(jump, "symbol", item->label);
     char *title = g_strconcat(item->title, lens_model_item_get_suffix(item), NULL);
-    gboolean several = choice->models->len > 1;
-    lens_result_add_finding(result, kind, jump, "%s%s%s", several ? title : "", several ? ": " : "",
-                            owned)
-        ->subject = title;
+    LensFinding *finding =
+        choice->models->len > 1
+            ? lens_result_add_finding(result, kind, jump, _("%s: %s"), title, owned)
+            : lens_result_add_finding(result, kind, jump, "%s", owned);
+    finding->subject = title;
 }
 
 static guint report_faults(const LensModelChoice *choice, const LensModelItem *item,
@@ -65,7 +66,8 @@ static char *speedup_text_dup(const Group *group) {
                   _("Each of the %u %s devices"), group->n,
                   lens_perfmodel_get_sole_device(group->arch->item->model, speedup->arch)->kind);
     g_autofree char *size = lens_perfmodel_size_dup(
-        speedup->wins == LENS_WINS_ALWAYS ? (double)point->size_bytes : speedup->crossover_bytes);
+        speedup->wins == LENS_WINS_ALWAYS ? (double)point->size_bytes : speedup->crossover_bytes,
+        TRUE);
     double lowest = lens_perfmodel_round(group->lowest, 3);
     double highest = lens_perfmodel_round(group->highest, 3);
     switch (speedup->wins) {
@@ -141,7 +143,8 @@ static void report_tasks(const LensModelChoice *choice, const GPtrArray *groups,
                                     group->arch->label, group->run->name, ratio));
     }
     if (groups->len > 0)
-        lens_result_add_fact(result, "model_tasks", _("Traced tasks"), n_tasks, "%u", n_tasks);
+        lens_result_add_count(result, "model_tasks",
+                              ngettext("Traced task", "Traced tasks", n_tasks), n_tasks);
 }
 
 /* The chosen models, with those in the figure first. */
@@ -161,7 +164,7 @@ void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *gr
                               LensResult *result) {
     guint n_models = choice->models->len, n_faults = 0;
     double speedup = NAN;
-    lens_result_add_fact(result, "models", _("Models"), n_models, "%u", n_models);
+    lens_result_add_count(result, "models", ngettext("Model", "Models", n_models), n_models);
     report_tasks(choice, groups, result);
     guint n_earlier = result->findings->len;
     g_autoptr(GPtrArray) items = list_chosen(choice);
@@ -179,7 +182,7 @@ void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *gr
     if (n_faults == 0 && items->len > 0)
         lens_result_add_finding(result, "no-faults", NULL,
                                 _("Nothing was found that would mislead the scheduler."));
-    lens_result_add_fact(result, "model_faults", _("Faults"), n_faults, "%u", n_faults);
+    lens_result_add_count(result, "model_faults", ngettext("Fault", "Faults", n_faults), n_faults);
     if (!isnan(speedup))
         lens_result_add_fact(result, "max_speedup", _("Highest speed-up"), speedup, "%g ×",
                              lens_perfmodel_round(speedup, 3));

@@ -4,8 +4,8 @@
 
 const LensUsageUnit *lens_usage_find_unit(const char *column) {
     static const LensUsageUnit units[] = {
-        {"cpu.", "%", 1},       {"mem.", "GiB", 1.0 / (1 << 20)},      {"nvml.temp", "°C", 1},
-        {"nvml.power", "W", 1}, {"nvml.mem.", "GiB", 1.0 / (1 << 10)}, {"nvml.usage", "%", 1},
+        {"cpu.", "%", 1},       {"mem.", N_("GiB"), 1.0 / (1 << 20)},      {"nvml.temp", "°C", 1},
+        {"nvml.power", "W", 1}, {"nvml.mem.", N_("GiB"), 1.0 / (1 << 10)}, {"nvml.usage", "%", 1},
         {"", NULL, 1},
     };
     const LensUsageUnit *unit = units;

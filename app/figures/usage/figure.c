@@ -107,7 +107,7 @@ static void add_time_axis(Drawing *drawing, gboolean wall_clock) {
         DENSE_SAMPLES)
         lens_figure_add_note(drawing->figure,
                              _("Where samples crowd, a line is their mean, and its pale shade "
-                               "reaches from the least to the greatest"));
+                               "reaches from the least to the greatest."));
 }
 
 static void add_phase_axis(Drawing *drawing) {
@@ -121,21 +121,21 @@ static void add_phase_axis(Drawing *drawing) {
         drawing->times[i] = lens_usage_get_phase_s(choice, i);
     g_autofree char *note =
         g_strdup_printf(_("Cycles %lld to %lld, stretched to one length: the median, and a band "
-                          "between the quartiles"),
+                          "between the quartiles."),
                         (long long)lens_cycle_usage_get(choice->usage, choice->first)->number,
                         (long long)lens_cycle_usage_get(choice->usage, choice->last)->number);
     lens_figure_add_note(drawing->figure, note);
 }
 
 static char *title_dup(const LensRun *run) {
-    GString *title = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < run->sources->len; i++) {
         const LensSource *source = g_ptr_array_index(run->sources, i);
         g_autofree char *name = lens_source_name_dup(source);
         if (!source->unused)
-            g_string_append_printf(title, "%s%s", title->len ? ", " : "", name);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name);
     }
-    return g_string_free(title, FALSE);
+    return g_strdup_printf(_("Resource usage: %s"), names->str);
 }
 
 LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageChoice *choice) {
@@ -173,7 +173,8 @@ LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageCho
         const LensUsageColumn *column = g_ptr_array_index(columns, i);
         const LensUsageUnit *unit = lens_usage_find_unit(column->name);
         LensPanel *panel =
-            add_panel(&drawing, &marks, &(LensAxisSpec){column->name, unit->unit}, 0.7);
+            add_panel(&drawing, &marks,
+                      &(LensAxisSpec){column->name, unit->unit ? _(unit->unit) : NULL}, 0.7);
         add_curve(&drawing, panel,
                   &(LensSeriesSpec){column->name, .color = LENS_COLOR_GREEN, .unlisted = TRUE},
                   column->values, unit->scale);

@@ -3,31 +3,34 @@
 #include "figures/usage/usage.h"
 
 static void report_bound(LensResult *result, const LensUsageChoice *choice) {
-    const struct {
-        const char *bound, *format;
-    } verdicts[] = {
-        {"cpu", _("The CPU limits %u of %u cycles: faster or more cores would shorten them.")},
-        {"gpu", _("The GPU limits %u of %u cycles: a faster or further GPU would shorten them.")},
-        {"both",
-         _("The CPU and the GPU are both busy in %u of %u cycles: the machine is well used.")},
-        {"neither",
-         _("Neither the CPU nor the GPU is kept busy in %u of %u cycles. Fold the cycles "
-           "to see whether they take turns or both wait.")},
-    };
-    guint counts[G_N_ELEMENTS(verdicts)] = {0};
-    guint n_judged = 0;
+    static const char *const bounds[] = {"cpu", "gpu", "both", "neither"};
+    guint counts[G_N_ELEMENTS(bounds)] = {0};
+    guint n = 0;
     gsize best = 0;
-    for (gsize v = 0; v < G_N_ELEMENTS(verdicts); v++) {
+    for (gsize b = 0; b < G_N_ELEMENTS(bounds); b++) {
         for (guint i = choice->first; i <= choice->last; i++)
-            counts[v] +=
-                g_strcmp0(lens_cycle_usage_get(choice->usage, i)->bound, verdicts[v].bound) == 0;
-        n_judged += counts[v];
-        best = counts[v] > counts[best] ? v : best;
+            counts[b] += g_strcmp0(lens_cycle_usage_get(choice->usage, i)->bound, bounds[b]) == 0;
+        n += counts[b];
+        best = counts[b] > counts[best] ? b : best;
     }
-    if (counts[best] > 0)
+    const char *verdicts[] = {
+        ngettext("The CPU limits %u of %u cycle: faster or more cores would shorten it.",
+                 "The CPU limits %u of %u cycles: faster or more cores would shorten them.", n),
+        ngettext("The GPU limits %u of %u cycle: a faster or further GPU would shorten it.",
+                 "The GPU limits %u of %u cycles: a faster or further GPU would shorten them.", n),
+        ngettext("The CPU and the GPU are both busy in %u of %u cycle: the machine is well used.",
+                 "The CPU and the GPU are both busy in %u of %u cycles: the machine is well used.",
+                 n),
+        ngettext("Neither the CPU nor the GPU is kept busy in %u of %u cycle. Fold it to see "
+                 "whether they take turns or both wait.",
+                 "Neither the CPU nor the GPU is kept busy in %u of %u cycles. Fold the cycles to "
+                 "see whether they take turns or both wait.",
+                 n),
+    };
+    if (n > 0)
         lens_result_add_finding(result, "bound", lens_jump_set(lens_jump_new("usage"), "fold", ""),
-                                verdicts[best].format, counts[best], n_judged)
-            ->subject = g_strdup(verdicts[best].bound);
+                                verdicts[best], counts[best], n)
+            ->subject = g_strdup(bounds[best]);
 }
 
 static void report_overall_bound(LensResult *result, const char *bound) {
@@ -89,7 +92,7 @@ void lens_usage_summarise(LensResult *result, const LensUsageChoice *choice) {
         return;
     }
     guint n_cycles = choice->last - choice->first + 1;
-    lens_result_add_fact(result, "cycles", _("Cycles"), n_cycles, "%u", n_cycles);
+    lens_result_add_count(result, "cycles", ngettext("Cycle", "Cycles", n_cycles), n_cycles);
     lens_result_add_duration(result, "median_cycle_ms", _("Median cycle"), 1000 * choice->median_s);
     report_slow_cycles(result, choice);
     report_bound(result, choice);

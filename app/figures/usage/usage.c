@@ -181,11 +181,16 @@ static void warn_of_unsampled(LensResult *result, const LensUsageChoice *choice)
         const LensCycle *cycle = lens_cycle_usage_get(usage, i);
         n += cycle->start_s < from_s - slack_s || cycle->end_s > to_s + slack_s;
     }
+    guint n_cycles = choice->last - choice->first + 1;
     if (n > 0)
-        lens_problems_add(result->problems, 0,
-                          _("the samples run from %.3f s to %.3f s, so they miss part or all of %u "
-                            "of the %u cycles"),
-                          from_s, to_s, n, choice->last - choice->first + 1);
+        lens_problems_add(
+            result->problems, 0,
+            ngettext(
+                "the samples run from %.3f s to %.3f s, so they miss part or all of %u of %u cycle",
+                "the samples run from %.3f s to %.3f s, so they miss part or all of %u of the %u "
+                "cycles",
+                n_cycles),
+            from_s, to_s, n, n_cycles);
 }
 
 static void add_tables(const LensRequest *request, LensResult *result,

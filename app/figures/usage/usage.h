@@ -14,7 +14,7 @@ typedef struct {
     const GPtrArray *columns; /* LensUsageColumn, beside CPU and GPU usage */
 } LensUsageChoice;
 
-/* A column's values times `scale` are in `unit`, which is NULL if it is not known. */
+/* A column's values times `scale` are in `unit`, which is marked with N_(), or NULL if unknown. */
 typedef struct {
     const char *prefix, *unit;
     double scale;
