@@ -185,6 +185,41 @@ static void test_several_files_at_once(void) {
     g_assert_cmpstr(test_cell(models, 0, "run"), ==, "3 models");
 }
 
+static void test_damaged_file_in_folder(void) {
+    test_write("mixed/u.log", USAGE_LOG);
+    test_write("mixed/short.log", "title\ntime,cpu.idle\n");
+    test_write("mixed/packed.gz", "\x1f\x8b not what gzip writes");
+    g_autoptr(TestRun) run = test_cli("info", "mixed//");
+    g_assert_cmpint(run->status, ==, 0);
+    test_assert_contains(run->err, "short.log:2: not read: expected samples");
+    test_assert_contains(run->err, "packed.gz: not read: the file is damaged");
+    test_assert_contains(run->out, "\nmixed,");
+}
+
+/* Every run has the same times, so only the directories tell which files belong together. */
+static void test_many_runs(void) {
+    const char *pause = "[%d.0s][info][safepoint] Safepoint \"Cleanup\", Total: %d000000 ns\n";
+    for (int i = 1; i <= 100; i++) {
+        g_autofree char *cycles = g_strdup_printf("2020-05-25 14:00:00,start,%d\n", i);
+        g_autofree char *early = g_strdup_printf(pause, 1, i), *late = g_strdup_printf(pause, 2, i);
+        g_autofree char *later = g_strdup_printf(pause, 3, i);
+        g_autofree char *first = g_strconcat(early, late, NULL);
+        const char *const files[][2] = {
+            {"f", USAGE_LOG}, {"k", cycles}, {"gc/0", first}, {"gc/1", later}};
+        for (gsize j = 0; j < G_N_ELEMENTS(files); j++) {
+            g_autofree char *path = g_strdup_printf("many/%d/%s", i, files[j][0]);
+            test_write(path, files[j][1]);
+        }
+    }
+    g_autoptr(TestTable) files = test_cli_table("info", "many");
+    g_assert_cmpstr(test_cell(files, 396, "run"), ==, "100/f");
+    g_assert_cmpstr(test_cell(files, 397, "run"), ==, "100/f");
+    g_autoptr(TestTable) logs = test_cli_table("pauses", "many");
+    g_assert_cmpuint(logs->n_rows, ==, 100);
+    for (guint i = 0; i < logs->n_rows; i++)
+        g_assert_cmpfloat(test_number(logs, i, "total_pause_ms"), ==, 3 * (i + 1));
+}
+
 static void assert_only_old_file_remains(void) {
     g_autofree char *state = test_take_output(test_shell("ls -A out; cat out/*"));
     g_assert_cmpstr(state, ==, "old.png\nold\n");
@@ -202,6 +237,11 @@ static void test_failed_saves(void) {
     test_assert_fails(test_shell("ln -s u.csv link.csv; \"$CLI\" usage u.csv -o link.csv"), 1,
                       "one of the inputs");
     test_assert_fails(test_shell("\"$CLI\" usage - -o u.csv < u.csv"), 1, "one of the inputs");
+    test_write("both/u.csv", USAGE_LOG);
+    test_write("both/activity.data", "name 0 CPU\n0 80 80 1 1\n");
+    test_assert_fails(test_cli("activity", "both", "-o", "both/u.csv"), 1, "one of the inputs");
+    test_assert_fails(test_cli("perfmodel", "--check", "u.csv", "-o", "u.csv"), 1,
+                      "one of the inputs");
     g_autofree char *input = test_read("u.csv");
     g_assert_cmpstr(input, ==, USAGE_LOG);
     unpack_sample("paje.trace.xz");
@@ -246,6 +286,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/folders-of-other-runs", test_folders_of_other_runs);
     g_test_add_func("/files/paje-with-its-records", test_paje_with_its_records);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
+    g_test_add_func("/files/damaged-file-in-folder", test_damaged_file_in_folder);
+    g_test_add_func("/files/many-runs", test_many_runs);
     g_test_add_func("/files/failed-saves", test_failed_saves);
     g_test_add_func("/files/row-order", test_row_order);
     g_test_add_func("/files/wrong-usage", test_wrong_usage);

@@ -61,7 +61,7 @@ static void test_malformed(void) {
         const char *change, *message;
     } cases[] = {
         {"2s/45/46/", "bad.node:2: the model is malformed; expected a format version"},
-        {"3s/.*/99999999999/", "LENS_MAX_DECLARED_COUNT"},
+        {"3s/.*/99999999999/", "a count that a file declares"},
         {"4s/.*/0/", "bad.node:4: the model is malformed; expected the number of devices"},
         {"9s/.*/3/", "bad.node:15: the model is malformed; expected a history entry"},
         {"9s/.*/-1/", "bad.node:9:"},

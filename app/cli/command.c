@@ -73,8 +73,7 @@ static GArray *plan_targets(const LensCommand *command, const LensInvocation *in
 
 static gboolean write_target(const LensCommand *command, const LensInvocation *invocation,
                              const LensResult *result, Target target, GError **error) {
-    g_autoptr(LensOutput) output =
-        target.path ? lens_output_open(target.path, result->runs, error) : NULL;
+    g_autoptr(LensOutput) output = target.path ? lens_output_open(target.path, NULL, error) : NULL;
     if (target.path && !output)
         return FALSE;
     FILE *file = output ? output->file : stdout;
@@ -92,47 +91,62 @@ static gboolean needs_english(Target target) {
            *gettext(empty) != '\0';
 }
 
+/* Computes one result for all of `targets`, and writes it to each. */
+static LensResult *write_result(const LensCommand *command, const LensInvocation *invocation,
+                                LensRequest request, const GArray *targets, gboolean warns,
+                                GError **error) {
+    request.want = invocation->also_want;
+    for (guint i = 0; i < targets->len; i++) {
+        LensOutputFormat format = g_array_index(targets, Target, i).format;
+        request.want |= lens_output_is_figure(format) ? LENS_WANT_FIGURE : LENS_WANT_TABLE;
+    }
+    g_autoptr(LensResult) result = invocation->result ? lens_result_ref(invocation->result)
+                                                      : lens_analysis_run(&request, error);
+    if (!result)
+        return NULL;
+    if (warns && result->figure)
+        lens_view_params_check_names(invocation->params, result->figure, result->problems);
+    if (warns)
+        lens_cli_warn(result->problems, NULL);
+    for (guint i = 0; i < targets->len; i++) {
+        if (!write_target(command, invocation, result, g_array_index(targets, Target, i), error))
+            return NULL;
+    }
+    return g_steal_pointer(&result);
+}
+
 static gboolean write_targets(const LensCommand *command, const LensInvocation *invocation,
                               LensRequest request, const GArray *targets, gboolean *failed,
                               GError **error) {
-    gboolean warned = FALSE;
-    for (request.for_scripts = FALSE; request.for_scripts <= TRUE; request.for_scripts++) {
-        request.want = 0;
-        for (guint i = 0; i < targets->len; i++) {
-            Target target = g_array_index(targets, Target, i);
-            if (needs_english(target) == request.for_scripts)
-                request.want |=
-                    invocation->also_want |
-                    (lens_output_is_figure(target.format) ? LENS_WANT_FIGURE : LENS_WANT_TABLE);
-        }
-        if (!request.want)
-            continue;
-        g_autoptr(LensResult) result = invocation->result ? lens_result_ref(invocation->result)
-                                                          : lens_analysis_run(&request, error);
-        if (!result)
-            return FALSE;
-        if (!warned && result->figure)
-            lens_view_params_check_names(invocation->params, result->figure, result->problems);
-        if (!warned)
-            lens_cli_warn(result->problems, NULL);
-        warned = TRUE;
-        *failed = result->failed;
-        for (guint i = 0; i < targets->len; i++) {
-            Target target = g_array_index(targets, Target, i);
-            if (needs_english(target) == request.for_scripts &&
-                !write_target(command, invocation, result, target, error))
-                return FALSE;
-        }
+    g_autoptr(GArray) for_people = g_array_new(FALSE, FALSE, sizeof(Target));
+    g_autoptr(GArray) for_scripts = g_array_new(FALSE, FALSE, sizeof(Target));
+    for (guint i = 0; i < targets->len; i++) {
+        Target target = g_array_index(targets, Target, i);
+        g_array_append_val(needs_english(target) ? for_scripts : for_people, target);
     }
+    g_autoptr(LensResult) translated = NULL, english = NULL;
+    if (for_people->len > 0 &&
+        !(translated = write_result(command, invocation, request, for_people, TRUE, error)))
+        return FALSE;
+    request.for_scripts = TRUE;
+    if (for_scripts->len > 0 &&
+        !(english = write_result(command, invocation, request, for_scripts, !translated, error)))
+        return FALSE;
+    *failed = (translated && translated->failed) || (english && english->failed);
     return TRUE;
 }
 
 /* The main inputs and the companions are loaded apart, but no two may share a name. */
-static void name_apart(const GPtrArray *runs, const GPtrArray *companions) {
+static void name_runs(GPtrArray *runs, GPtrArray *companions) {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
-    g_ptr_array_extend(all, (GPtrArray *)runs, NULL, NULL);
-    g_ptr_array_extend(all, (GPtrArray *)companions, NULL, NULL);
-    lens_runs_rename(all);
+    g_ptr_array_extend(all, runs, NULL, NULL);
+    g_ptr_array_extend(all, companions, NULL, NULL);
+    g_autofree GStrv names = lens_run_names_dup(all);
+    for (guint i = 0; i < all->len; i++) {
+        LensRun *run = g_ptr_array_index(all, i);
+        g_free(run->name);
+        run->name = names[i];
+    }
 }
 
 static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *failed,
@@ -161,7 +175,7 @@ static gboolean run(const LensCommand *command, GPtrArray *arguments, gboolean *
              : NULL;
     if (!companions)
         return FALSE;
-    name_apart(runs, companions);
+    name_runs(runs, companions);
     LensRequest request = {analysis, runs, companions->len ? companions : NULL, invocation.params};
     return write_targets(command, &invocation, request, targets, failed, error);
 }

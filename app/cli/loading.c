@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "export/load-params.h"
+#include "export/output.h"
 #include "workspace/loader.h"
 
 #define BAR_WIDTH 30
@@ -45,15 +46,19 @@ void lens_cli_warn(const LensProblems *problems, const char *file) {
     }
 }
 
-static void drop_unneeded(GPtrArray *runs, LensData needs) {
+/* A folder may hold runs of other kinds, which are wrong only if it holds nothing else. */
+static GPtrArray *needed_runs_new(const GPtrArray *runs, LensData needs) {
     LensData found = 0;
     for (guint i = 0; i < runs->len; i++)
         found |= lens_run_get_data(g_ptr_array_index(runs, i));
-    for (guint i = runs->len; i-- > 0 && (found & needs);) {
-        const LensRun *run = g_ptr_array_index(runs, i);
-        if (!(lens_run_get_data(run) & needs) && ((LensSource *)run->sources->pdata[0])->in_folder)
-            g_ptr_array_remove_index(runs, i);
+    GPtrArray *needed = lens_runs_new();
+    for (guint i = 0; i < runs->len; i++) {
+        LensRun *run = g_ptr_array_index(runs, i);
+        if (!(found & needs) || (lens_run_get_data(run) & needs) ||
+            !lens_run_get_source(run)->in_folder)
+            g_ptr_array_add(needed, lens_run_ref(run));
     }
+    return needed;
 }
 
 GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocation, LensData needs,
@@ -64,14 +69,18 @@ GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocatio
     for (guint i = 0; i < paths->len; i++)
         list[i] = g_ptr_array_index(paths, i);
     g_autoptr(GPtrArray) errors = lens_errors_new();
-    g_autoptr(GPtrArray) runs = load_with_progress(list, &load, errors);
+    g_autoptr(GPtrArray) loaded = load_with_progress(list, &load, errors);
     if (errors->len > 0) {
         g_propagate_error(error, g_ptr_array_steal_index(errors, errors->len - 1));
         for (guint i = 0; i < errors->len; i++)
             lens_cli_say("%s", ((GError *)g_ptr_array_index(errors, i))->message);
         return NULL;
     }
-    drop_unneeded(runs, needs);
+    for (guint i = 0; i < invocation->outputs->len; i++) {
+        if (!lens_output_spares_runs(g_ptr_array_index(invocation->outputs, i), loaded, error))
+            return NULL;
+    }
+    GPtrArray *runs = needed_runs_new(loaded, needs);
     for (guint i = 0; i < runs->len; i++) {
         const LensRun *run = g_ptr_array_index(runs, i);
         for (guint j = 0; j < run->sources->len; j++) {
@@ -79,5 +88,5 @@ GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocatio
             lens_cli_warn(source->problems, lens_source_get_label(source));
         }
     }
-    return g_steal_pointer(&runs);
+    return runs;
 }

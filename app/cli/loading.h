@@ -4,7 +4,8 @@
 #include "cli/command.h"
 
 /* Loads `paths` as the invocation says. Of the runs found in folders, it keeps those that have the
- * data in `needs`. On failure, `error` is the last file's; the others have been printed. */
+ * data in `needs`. It fails if an output would replace one of the files. If several cannot be read,
+ * `error` is the last one's; the others have been printed. */
 GPtrArray *lens_cli_load(const GPtrArray *paths, const LensInvocation *invocation, LensData needs,
                          GError **error);
 

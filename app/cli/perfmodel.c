@@ -1,6 +1,7 @@
 /* What `perfmodel` has beyond its analysis: the spellings of starpu_perfmodel_plot, StarPU's search
  * path, its data files, and its verdict on a model. */
 #include "cli/command.h"
+#include "export/output.h"
 #include "figures/perfmodel/choice.h"
 #include "io/starpu-child.h"
 #include "workspace/model-path.h"
@@ -94,7 +95,12 @@ static void list_directories(LensResult *result) {
     }
 }
 
-static gboolean check_file(const char *path, LensResult *result, GError **error) {
+static gboolean check_file(const LensInvocation *invocation, const char *path, GError **error) {
+    LensResult *result = invocation->result;
+    for (guint i = 0; i < invocation->outputs->len; i++) {
+        if (!lens_output_spares_file(g_ptr_array_index(invocation->outputs, i), path, error))
+            return FALSE;
+    }
     g_auto(LensStarpuVerdict) verdict = {0};
     if (!lens_starpu_check_model(path, NULL, &verdict, error))
         return FALSE;
@@ -105,7 +111,7 @@ static gboolean check_file(const char *path, LensResult *result, GError **error)
     lens_table_add_text(table, verdict.version);
     lens_table_add_text(table, verdict.reason);
     if (!verdict.loads) {
-        lens_cli_say(_("%s: StarPU %s does not load this model."), path, verdict.version);
+        lens_cli_say(_("%s: StarPU %s does not load this model"), path, verdict.version);
         result->failed = TRUE;
     }
     return TRUE;
@@ -122,7 +128,8 @@ static gboolean is_named(const char *path, const LensParams *own) {
     return named;
 }
 
-static gboolean check(const LensInvocation *invocation, LensResult *result, GError **error) {
+static gboolean check(LensInvocation *invocation, GError **error) {
+    LensResult *result = invocation->result = lens_result_new();
     LensTable *table = lens_result_add_table(result, "verdicts", _("Verdicts"));
     lens_table_add_text_column(table, "model", _("Model"));
     lens_table_add_text_column(table, "loads", _("Loads"));
@@ -131,13 +138,13 @@ static gboolean check(const LensInvocation *invocation, LensResult *result, GErr
     for (guint i = 0; i < invocation->inputs->len; i++) {
         const char *path = g_ptr_array_index(invocation->inputs, i);
         if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
-            if (!check_file(path, result, error))
+            if (!check_file(invocation, path, error))
                 return FALSE;
             continue;
         }
         g_auto(GStrv) files = lens_model_files_dup(path, G_MAXUINT);
         for (char **file = files; *file; file++)
-            if (is_named(*file, invocation->params) && !check_file(*file, result, error))
+            if (is_named(*file, invocation->params) && !check_file(invocation, *file, error))
                 return FALSE;
     }
     return lens_table_count_rows(table) > 0 ||
@@ -173,7 +180,7 @@ static gboolean prepare(LensInvocation *invocation, GError **error) {
         add_search_path(invocation);
     }
     if (lens_params_has(own, "check"))
-        return check(invocation, invocation->result = lens_result_new(), error);
+        return check(invocation, error);
     return invocation->inputs->len > 0 || answer_without_models(invocation, error);
 }
 

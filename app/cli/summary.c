@@ -77,18 +77,20 @@ static void write_json(const LensSummaryShape *shape, const LensResult *result, 
         const LensFact *fact = &g_array_index(result->facts, LensFact, i);
         lens_json_add_number(builder, fact->key, fact->value);
     }
-    for (gboolean asides = FALSE; asides <= TRUE; asides++) {
-        json_builder_begin_array(
-            json_builder_set_member_name(builder, asides ? "notes" : shape->list));
-        for (guint i = 0; i < result->findings->len; i++) {
-            const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
-            if (asides && lens_finding_is_aside(finding))
-                add_string(builder, finding->text);
-            else if (!asides && !lens_finding_is_aside(finding))
-                add_finding(builder, shape, finding);
-        }
-        json_builder_end_array(builder);
+    json_builder_begin_array(json_builder_set_member_name(builder, shape->list));
+    for (guint i = 0; i < result->findings->len; i++) {
+        const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
+        if (!lens_finding_is_aside(finding))
+            add_finding(builder, shape, finding);
     }
+    json_builder_end_array(builder);
+    json_builder_begin_array(json_builder_set_member_name(builder, "notes"));
+    for (guint i = 0; i < result->findings->len; i++) {
+        const LensFinding *finding = &g_array_index(result->findings, LensFinding, i);
+        if (lens_finding_is_aside(finding))
+            add_string(builder, finding->text);
+    }
+    json_builder_end_array(builder);
     shape->add_members(builder, result);
     lens_json_write(json_builder_end_object(builder), file);
 }

@@ -32,18 +32,26 @@ static gboolean fail_to_write(const char *path, const char *reason, GError **err
     return lens_fail(error, LENS_ERROR_OUTPUT, _("cannot write %s: %s"), printable, reason);
 }
 
-static gboolean is_input(const struct stat *target, const GPtrArray *runs) {
+gboolean lens_output_spares_file(const char *path, const char *input_path, GError **error) {
+    struct stat output, input;
+    if (stat(path, &output) != 0)
+        return TRUE;
+    int status =
+        g_str_equal(input_path, "-") ? fstat(STDIN_FILENO, &input) : stat(input_path, &input);
+    return status != 0 || input.st_dev != output.st_dev || input.st_ino != output.st_ino ||
+           fail_to_write(path, _("it is one of the inputs"), error);
+}
+
+gboolean lens_output_spares_runs(const char *path, const GPtrArray *runs, GError **error) {
     for (guint i = 0; runs && i < runs->len; i++) {
         const GPtrArray *sources = ((LensRun *)g_ptr_array_index(runs, i))->sources;
         for (guint j = 0; j < sources->len; j++) {
-            const char *path = ((LensSource *)g_ptr_array_index(sources, j))->path;
-            struct stat input;
-            int status = g_str_equal(path, "-") ? fstat(STDIN_FILENO, &input) : stat(path, &input);
-            if (status == 0 && input.st_dev == target->st_dev && input.st_ino == target->st_ino)
-                return TRUE;
+            const LensSource *source = g_ptr_array_index(sources, j);
+            if (!lens_output_spares_file(path, source->path, error))
+                return FALSE;
         }
     }
-    return FALSE;
+    return TRUE;
 }
 
 /* Opens a new file beside the target, which keeps its permissions and any link to it. */
@@ -65,12 +73,10 @@ static FILE *open_beside(LensOutput *output, const struct stat *existing) {
 }
 
 LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **error) {
+    if (!lens_output_spares_runs(path, runs, error))
+        return NULL;
     struct stat target;
     gboolean exists = stat(path, &target) == 0;
-    if (exists && is_input(&target, runs)) {
-        fail_to_write(path, _("it is one of the inputs"), error);
-        return NULL;
-    }
     g_autoptr(LensOutput) output = g_new0(LensOutput, 1);
     output->path = g_strdup(path);
     /* A device or a pipe is written to, never replaced. */

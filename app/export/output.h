@@ -10,7 +10,11 @@ typedef struct {
     char *path, *target, *temporary;
 } LensOutput;
 
-/* Refuses a path that is a source of one of `runs`. */
+/* Both fail if writing to `path` would replace an input, under whatever name. */
+gboolean lens_output_spares_file(const char *path, const char *input_path, GError **error);
+gboolean lens_output_spares_runs(const char *path, const GPtrArray *runs, GError **error);
+
+/* Refuses a path that is a source of one of `runs`, which may be NULL. */
 LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **error);
 
 /* Puts the file in place, unless a write failed. */

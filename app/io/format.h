@@ -26,8 +26,8 @@ typedef struct {
                           GError **errors);
 
     /* Optional. Called once when all files are read, with the runs of every format in the order
-     * given, to merge those that belong together. */
-    void (*join)(GPtrArray *runs);
+     * given, to have runs absorb those that belong with them. */
+    void (*join)(const GPtrArray *runs);
 } LensFormat;
 
 extern const LensFormat lens_format_fxt;

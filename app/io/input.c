@@ -25,6 +25,35 @@ struct LensInput {
     gboolean stops_at_head;
 };
 
+/* What an error's message is made of. */
+typedef struct {
+    gint64 line;
+    char *reason;
+} LensInputErrorPrivate;
+
+static void lens_input_error_private_init(LensInputErrorPrivate *parts) {
+    *parts = (LensInputErrorPrivate){0};
+}
+
+static void lens_input_error_private_copy(const LensInputErrorPrivate *parts,
+                                          LensInputErrorPrivate *copy) {
+    *copy = (LensInputErrorPrivate){parts->line, g_strdup(parts->reason)};
+}
+
+static void lens_input_error_private_clear(LensInputErrorPrivate *parts) {
+    g_free(parts->reason);
+}
+
+GQuark lens_input_error_quark(void);
+G_DEFINE_EXTENDED_ERROR(LensInputError, lens_input_error)
+
+const char *lens_input_error_get_reason(const GError *error, gint64 *line) {
+    const LensInputErrorPrivate *parts =
+        error->domain == lens_input_error_quark() ? lens_input_error_get_private(error) : NULL;
+    *line = parts ? parts->line : 0;
+    return parts ? parts->reason : error->message;
+}
+
 gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, const char *format,
                          ...) {
     va_list arguments;
@@ -36,7 +65,11 @@ gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, co
                                 ? g_strdup_printf("%s:%lld: %s", path, (long long)line, message)
                                 : g_strdup_printf("%s: %s", path, message);
     g_autofree char *printable = lens_printable_dup(text);
-    return lens_fail(error, LENS_ERROR_INPUT, "%s", printable);
+    GError *failure = g_error_new_literal(lens_input_error_quark(), 0, printable);
+    *lens_input_error_get_private(failure) =
+        (LensInputErrorPrivate){line, g_steal_pointer(&message)};
+    g_propagate_error(error, failure);
+    return FALSE;
 }
 
 gboolean lens_input_refuse(const LensInput *input, gint64 line, GError **error,

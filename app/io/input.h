@@ -49,10 +49,13 @@ gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **erro
 #define lens_input_warn(input, line, ...)                                                          \
     lens_problems_add(lens_input_get_source(input)->problems, line, __VA_ARGS__)
 
-/* Both set "file:line: ..." as a LENS_ERROR_INPUT and return FALSE. Say what was expected. */
+/* Both set "file:line: ..." and return FALSE. Say what was expected. */
 gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, const char *format,
                          ...) G_GNUC_PRINTF(4, 5);
 gboolean lens_input_refuse(const LensInput *input, gint64 line, GError **error,
                            const char *limit_name, gint64 limit);
+
+/* An error's message without its file and its line, which is 0 if there is none. */
+const char *lens_input_error_get_reason(const GError *error, gint64 *line);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensInput, lens_input_free)

@@ -7,6 +7,7 @@ sources = files(
   'input.c',
   'jobs.c',
   'lines.c',
+  'neighbours.c',
   'perfmodel.c',
   'starpu-child.c',
   'table-writer.c',
@@ -58,6 +59,7 @@ sources = files(
   'usage/clock.c',
   'usage/faststat.c',
   'usage/header.c',
+  'usage/join.c',
   'usage/kvsp.c',
   'usage/stamps.c',
 )

@@ -383,23 +383,17 @@ static LensMatch recognise(LensText head) {
 }
 
 /* All the models make one run, so that a folder of them is one entry to browse. */
-static void join(GPtrArray *runs) {
+static void join(const GPtrArray *runs) {
     LensRun *first = NULL;
-    guint kept = 0;
     for (guint i = 0; i < runs->len; i++) {
         LensRun *run = g_ptr_array_index(runs, i);
-        gboolean only_models = lens_run_get_data(run) == LENS_DATA_MODELS;
-        if (only_models && first) {
+        if (run->models && first) {
             g_ptr_array_extend_and_steal(first->models, g_steal_pointer(&run->models));
             lens_run_absorb(first, run);
-            continue;
-        }
-        if (only_models)
+        } else if (run->models) {
             first = run;
-        runs->pdata[i] = runs->pdata[kept];
-        runs->pdata[kept++] = run;
+        }
     }
-    g_ptr_array_set_size(runs, (gint)kept);
 }
 
 const LensFormat lens_format_perfmodel = {

@@ -46,7 +46,7 @@ typedef enum {
 
 typedef struct LensRun LensRun;
 struct LensRun {
-    char *name;         /* a base name, lengthened where two runs would share it */
+    char *name;         /* its first file's, until it is named as lens_run_names_dup says */
     char *folder;       /* the folder that was opened as this one run, or NULL */
     GPtrArray *sources; /* LensSource */
 
@@ -73,6 +73,15 @@ GPtrArray *lens_runs_new(void);
 
 /* Moves the sources of `other` into `run`, with each kind of data that `run` lacks. */
 void lens_run_absorb(LensRun *run, LensRun *other);
+
+static inline gboolean lens_run_is_absorbed(const LensRun *run) {
+    return run->sources->len == 0;
+}
+
+/* The first of its sources. */
+static inline LensSource *lens_run_get_source(const LensRun *run) {
+    return g_ptr_array_index(run->sources, 0);
+}
 
 LensData lens_run_get_data(const LensRun *run);
 

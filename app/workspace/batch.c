@@ -48,6 +48,8 @@ static gboolean open_input(const Batch *batch, LensReading *reading) {
 static void explain_unknown(LensReading *reading) {
     LensText head = lens_input_get_head(reading->input);
     const LensProblems *problems = lens_input_get_source(reading->input)->problems;
+    reading->format = NULL;
+    reading->is_stranger = TRUE;
     g_clear_error(&reading->error);
     if (lens_text_strip(head).length == 0) {
         lens_input_fail(reading->input, 0, &reading->error, "%s",
@@ -95,8 +97,11 @@ static void read_together(const Batch *batch, guint first) {
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     for (guint i = first; i < batch->readings->len; i++) {
         LensReading *reading = get_reading(batch, i);
-        if (!reading->settled && reading->format == leader->format &&
-            are_neighbours(leader->file, reading->file) && open_input(batch, reading)) {
+        gboolean is_neighbour = are_neighbours(leader->file, reading->file);
+        if (!is_neighbour && leader->file->in_folder)
+            break;
+        if (is_neighbour && !reading->settled && reading->format == leader->format &&
+            open_input(batch, reading)) {
             g_ptr_array_add(members, reading);
             g_ptr_array_add(inputs, reading->input);
         }
@@ -119,10 +124,9 @@ static void read_alone(LensLoop *loop, guint index) {
     if (!reading->settled && open_input(batch, reading) &&
         !reading->format->read(reading->input, reading->runs, &reading->error)) {
         g_ptr_array_set_size(reading->runs, 0);
-        if (reading->match == LENS_MATCH_MAYBE && reading->error->domain == LENS_ERROR) {
-            reading->format = NULL;
+        if (reading->match == LENS_MATCH_MAYBE &&
+            !g_cancellable_is_cancelled(batch->load->cancellable))
             explain_unknown(reading);
-        }
     }
     settle(reading);
 }

@@ -12,7 +12,8 @@ typedef struct {
     LensMatch match;
     LensInput *input; /* while it is open */
     gboolean settled;
-    gboolean repeats; /* passed over, since a richer file of its folder holds the same run */
+    gboolean is_stranger; /* it opens, but is of no known format */
+    gboolean repeats;     /* passed over, since a richer file of its folder holds the same run */
     GPtrArray *runs;
     GError *error;
 } LensReading;

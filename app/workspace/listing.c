@@ -29,6 +29,9 @@ static void add_folder(GArray *files, const char *folder, guint argument,
                        GCancellable *cancellable) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    /* Reading it as a file then fails with the reason. */
+    if (!directory)
+        add_file(files, folder, &(struct stat){0}, argument, TRUE);
     const char *name = NULL;
     while (directory && (name = g_dir_read_name(directory))) {
         if (*name != '.')

@@ -17,9 +17,5 @@ double lens_load_get_progress(LensLoad *load);
 /* The paths that load this run again. */
 GStrv lens_run_paths_dup(const LensRun *run);
 
-/* Names for runs: base names, lengthened with folders where two would be the same. lens_load_runs
- * has set each run's name this way among those it returned. */
+/* Names for runs: base names, lengthened with folders where two would be the same. */
 GStrv lens_run_names_dup(const GPtrArray *runs);
-
-/* Gives the runs those names. No other thread may be using them. */
-void lens_runs_rename(GPtrArray *runs);

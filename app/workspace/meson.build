@@ -1,5 +1,6 @@
 sources = files(
   'batch.c',
+  'folders.c',
   'listing.c',
   'loader.c',
   'model-path.c',

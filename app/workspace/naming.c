@@ -15,7 +15,7 @@ GStrv lens_run_paths_dup(const LensRun *run) {
 }
 
 static char *full_path_dup(const LensRun *run) {
-    const LensSource *source = g_ptr_array_index(run->sources, 0);
+    const LensSource *source = lens_run_get_source(run);
     if (!run->folder && run->models && run->models->len > 1)
         return g_strdup_printf("%u models", run->models->len);
     if (g_str_equal(source->path, "-"))
@@ -68,13 +68,4 @@ GStrv lens_run_names_dup(const GPtrArray *runs) {
         names[i] = use > 1 ? g_strdup_printf("%s (%u)", suffixes[i], use) : g_strdup(suffixes[i]);
     }
     return names;
-}
-
-void lens_runs_rename(GPtrArray *runs) {
-    g_autofree GStrv names = lens_run_names_dup(runs);
-    for (guint i = 0; i < runs->len; i++) {
-        LensRun *run = g_ptr_array_index(runs, i);
-        g_free(run->name);
-        run->name = names[i];
-    }
 }

@@ -27,7 +27,8 @@ void lens_repeats_presume(LensReading *readings, guint n) {
             reading->repeats = n_raw_runs > 0;
         else if (format == &lens_format_pj_dump)
             reading->repeats = n_dumps <= MAX(n_paje, 1);
-        reading->settled |= reading->repeats || reading->match == LENS_MATCH_MAYBE;
+        reading->is_stranger |= reading->match == LENS_MATCH_MAYBE && !reading->repeats;
+        reading->settled |= reading->repeats || reading->is_stranger;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "io/gc/join.h"
 
+#include "io/neighbours.h"
+
 /* Threads log a little out of order, also across the cut. */
 #define OVERLAP_US 20000
 #define STAMP_STEP_US 1000
@@ -156,20 +158,22 @@ static void move_processes(LensGcLog *log, LensGcLog *other) {
     other->processes = g_ptr_array_new();
 }
 
-/* The index of the run that `sequel` continues most closely, or LENS_NONE. */
-static guint find_earlier_run(const GPtrArray *runs, const LensRun *sequel) {
-    guint best = LENS_NONE;
+/* The run that the one at `index` continues most closely, or NULL. `parts` is by first stamp. */
+static LensRun *find_earlier_run(const GPtrArray *parts, guint index) {
+    const LensRun *sequel = parts->pdata[index];
+    const GPtrArray *processes = sequel->gc->processes;
+    LensRun *best = NULL;
     gint64 best_us = NO_SEQUEL;
-    for (guint i = 0; i < runs->len; i++) {
-        const LensRun *run = runs->pdata[i];
-        const GPtrArray *processes = sequel->gc->processes;
-        for (guint j = 0; run->gc && run != sequel && j < MIN(processes->len, MAX_CANDIDATES);
-             j++) {
+    /* A part that holds a restart may sort after its sequel. */
+    guint end = MIN(parts->len, index + MAX_CANDIDATES);
+    for (guint i = index - MIN(index, MAX_CANDIDATES); i < end; i++) {
+        LensRun *run = parts->pdata[i];
+        for (guint j = 0; run != sequel && j < MIN(processes->len, MAX_CANDIDATES); j++) {
             gint64 gap_us;
             if (find_prequel(run->gc->processes, processes->pdata[j], LENS_NONE, &gap_us) &&
                 gap_us < best_us) {
                 best_us = gap_us;
-                best = i;
+                best = run;
             }
         }
     }
@@ -187,30 +191,34 @@ static int compare_runs(gconstpointer a, gconstpointer b) {
     return (first > second) - (first < second);
 }
 
-void lens_gc_join_runs(GPtrArray *runs) {
+static void join_rotated(const GPtrArray *runs) {
     /* From the earliest on, each part is copied once. */
     g_autoptr(GPtrArray) parts = g_ptr_array_new();
     for (guint i = 0; i < runs->len; i++) {
-        if (((const LensRun *)runs->pdata[i])->gc)
+        const LensRun *run = runs->pdata[i];
+        if (run->gc && !lens_run_is_absorbed(run))
             g_ptr_array_add(parts, runs->pdata[i]);
     }
     g_ptr_array_sort(parts, compare_runs);
 
-    g_autoptr(GPtrArray) grown = g_ptr_array_new();
     for (guint i = 0; i < parts->len; i++) {
-        LensRun *sequel = parts->pdata[i];
-        guint earlier = find_earlier_run(runs, sequel);
-        if (earlier == LENS_NONE)
+        LensRun *sequel = parts->pdata[i], *run = find_earlier_run(parts, i);
+        if (!run)
             continue;
-        LensRun *run = runs->pdata[earlier];
         move_processes(run->gc, sequel->gc);
         join_parts(run->gc);
         lens_run_absorb(run, sequel);
-        if (!g_ptr_array_find(grown, run, NULL))
-            g_ptr_array_add(grown, run);
-        g_ptr_array_remove(grown, sequel);
-        g_ptr_array_remove(runs, sequel);
+        parts->pdata[i] = run;
     }
-    for (guint i = 0; i < grown->len; i++)
-        lens_gc_log_finish(((LensRun *)grown->pdata[i])->gc);
+}
+
+void lens_gc_join_runs(const GPtrArray *runs) {
+    /* The logs of two machines may fit each other by chance. */
+    lens_join_neighbours(runs, LENS_DATA_GC, join_rotated);
+    join_rotated(runs);
+    for (guint i = 0; i < runs->len; i++) {
+        const LensRun *run = runs->pdata[i];
+        if (run->gc && run->sources->len > 1)
+            lens_gc_log_finish(run->gc);
+    }
 }

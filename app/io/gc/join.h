@@ -7,4 +7,4 @@
 void lens_gc_log_stitch(LensGcLog *log);
 
 /* Merges the runs whose logs continue one another. */
-void lens_gc_join_runs(GPtrArray *runs);
+void lens_gc_join_runs(const GPtrArray *runs);

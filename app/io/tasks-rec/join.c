@@ -1,18 +1,14 @@
 /* A Paje file knows when tasks ran; its tasks.rec adds submission, symbols and dependencies. */
 #include "io/jobs.h"
+#include "io/neighbours.h"
 #include "io/tasks-rec/tasks-rec.h"
 
 /* The two files round the same times to different digits. */
 #define TOLERANCE_NS 1000
 
-static LensSource *source_of(const LensRun *run, const LensFormat *format) {
-    LensSource *source = g_ptr_array_index(run->sources, 0);
-    return run->trace && g_strcmp0(source->format, format->id) == 0 ? source : NULL;
-}
-
-static char *folder_dup(const LensSource *source) {
-    g_autofree char *path = g_canonicalize_filename(source->path, NULL);
-    return g_path_get_dirname(path);
+static gboolean is_of_format(const LensRun *run, const LensFormat *format) {
+    return !lens_run_is_absorbed(run) &&
+           g_strcmp0(lens_run_get_source(run)->format, format->id) == 0;
 }
 
 /* Job ids repeat from run to run, so only the times can tell. */
@@ -60,11 +56,13 @@ static LensTask translate(LensTrace *trace, const LensIdMap *workers, const Lens
 }
 
 static gboolean complete_trace(LensTrace *trace, const LensTrace *records) {
+    if (trace->has_dependencies || trace->digits != records->digits)
+        return FALSE;
     g_auto(LensJobs) jobs = {.trace = trace};
     guint n_own = trace->tasks->len;
     for (guint i = 0; i < n_own; i++)
         lens_jobs_adopt(&jobs, i);
-    if (trace->has_dependencies || trace->digits != records->digits || !is_same_run(&jobs, records))
+    if (!is_same_run(&jobs, records))
         return FALSE;
 
     g_auto(LensIdMap) workers = {0};
@@ -99,35 +97,31 @@ static gboolean complete_trace(LensTrace *trace, const LensTrace *records) {
     return TRUE;
 }
 
-static gboolean join_to_neighbour(GPtrArray *runs, LensRun *records, LensSource *source) {
-    g_autofree char *folder = folder_dup(source);
-    gboolean had_neighbour = FALSE;
-    for (guint i = 0; i < runs->len; i++) {
-        LensRun *run = g_ptr_array_index(runs, i);
-        const LensSource *paje = source_of(run, &lens_format_paje);
-        g_autofree char *its_folder = paje && run->trace->is_starpu ? folder_dup(paje) : NULL;
-        if (g_strcmp0(its_folder, folder) != 0)
+static void join_to_neighbour(const GPtrArray *neighbours, LensRun *records) {
+    gboolean has_neighbour = FALSE;
+    for (guint i = 0; i < neighbours->len; i++) {
+        LensRun *run = g_ptr_array_index(neighbours, i);
+        if (!is_of_format(run, &lens_format_paje) || !run->trace->is_starpu)
             continue;
         if (complete_trace(run->trace, records->trace)) {
             lens_run_absorb(run, records);
-            return TRUE;
+            return;
         }
-        had_neighbour = TRUE;
+        has_neighbour = TRUE;
     }
-    if (had_neighbour)
-        lens_problems_add(source->problems, 0,
-                          _("These tasks are not those of the Paje file beside them, so they are "
-                            "not added to it."));
-    return FALSE;
+    if (has_neighbour)
+        lens_problems_add(lens_run_get_source(records)->problems, 0,
+                          _("these tasks are not those of the Paje file beside them, so they are "
+                            "not added to it"));
 }
 
-void lens_tasks_rec_join(GPtrArray *runs) {
-    for (guint i = 0; i < runs->len;) {
-        LensRun *run = g_ptr_array_index(runs, i);
-        LensSource *source = source_of(run, &lens_format_tasks_rec);
-        if (source && join_to_neighbour(runs, run, source))
-            g_ptr_array_remove_index(runs, i);
-        else
-            i++;
+static void join_in_directory(const GPtrArray *runs) {
+    for (guint i = 0; i < runs->len; i++) {
+        if (is_of_format(g_ptr_array_index(runs, i), &lens_format_tasks_rec))
+            join_to_neighbour(runs, g_ptr_array_index(runs, i));
     }
+}
+
+void lens_tasks_rec_join(const GPtrArray *runs) {
+    lens_join_neighbours(runs, LENS_DATA_TRACE, join_in_directory);
 }

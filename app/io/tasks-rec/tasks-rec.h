@@ -12,5 +12,5 @@ typedef struct {
  * are indices into `workers`. Returns how many tasks ran. */
 guint lens_tasks_rec_lay_out(LensTrace *trace, const GArray *workers);
 
-/* Completes each Paje trace with the tasks.rec of its folder, whose run then goes. */
-void lens_tasks_rec_join(GPtrArray *runs);
+/* Completes each Paje trace with the tasks.rec of its folder. */
+void lens_tasks_rec_join(const GPtrArray *runs);

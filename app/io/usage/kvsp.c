@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "io/csv.h"
 #include "io/format.h"
+#include "io/usage/join.h"
 #include "io/usage/stamps.h"
 #include "model/cycles.h"
 
@@ -129,52 +130,10 @@ static gboolean read_kvsp(LensInput *input, GPtrArray *runs, GError **error) {
     return TRUE;
 }
 
-static char *directory_dup(const LensRun *run) {
-    return g_path_get_dirname(((LensSource *)g_ptr_array_index(run->sources, 0))->path);
-}
-
-/* Of the faststat logs that have no cycles yet, the one that suits these best: it covers their
- * start, or lies beside them, or is the only one. NULL if that is a tie. */
-static LensRun *find_partner(const GPtrArray *runs, const LensRun *cycles, gboolean needs_overlap) {
-    gint64 start_us = g_array_index(cycles->cycles->marks, LensCycleMark, 0).local_us;
-    g_autofree char *home = directory_dup(cycles);
-    LensRun *best = NULL;
-    int best_score = -1;
-    for (guint i = 0; i < runs->len; i++) {
-        LensRun *run = g_ptr_array_index(runs, i);
-        if (!run->usage || run->cycles)
-            continue;
-        g_autofree char *directory = directory_dup(run);
-        gint64 into_us = start_us - run->usage->first_local_us;
-        gboolean covers =
-            into_us >= 0 && into_us <= run->usage->elapsed_us[run->usage->n_samples - 1];
-        int score = 2 * covers + g_str_equal(directory, home);
-        if (score >= best_score && (covers || !needs_overlap)) {
-            best = score > best_score ? run : NULL;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-static void join(GPtrArray *runs) {
-    for (gboolean needs_overlap = TRUE; needs_overlap >= FALSE; needs_overlap--) {
-        for (guint i = runs->len; i-- > 0;) {
-            LensRun *run = g_ptr_array_index(runs, i);
-            LensRun *partner =
-                run->cycles && !run->usage ? find_partner(runs, run, needs_overlap) : NULL;
-            if (partner) {
-                lens_run_absorb(partner, run);
-                g_ptr_array_remove_index(runs, i);
-            }
-        }
-    }
-}
-
 const LensFormat lens_format_kvsp = {
     .id = "kvsp",
     .title = N_("kvsp log"),
     .recognise = recognise,
     .read = read_kvsp,
-    .join = join,
+    .join = lens_usage_join_runs,
 };
