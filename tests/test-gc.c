@@ -170,6 +170,37 @@ static void test_figures(void) {
     FIGURE_SAYS("no time stamps", "pauses", test_fixture("gc/undecorated.log"));
 }
 
+static void test_strip(void) {
+    const char *g1 = test_fixture("gc/g1.log"), *zgc = test_fixture("gc/zgc-generational.log");
+    g_free(test_cli_ok("bmu", g1, zgc, "--lanes", "zgc*", "-o", "some.pdf"));
+    g_autofree char *some = test_pdf_text("some.pdf");
+    test_assert_contains(some, "zgc-generational.log, stalls");
+    g_assert_true(strstr(some, "g1.log") == g_strrstr(some, "g1.log")); /* in the legend alone */
+
+    g_free(test_cli_ok("bmu", g1, zgc, "--no-strip", "--worst", "10", "-o", "none.pdf"));
+    g_autofree char *none = test_pdf_text("none.pdf");
+    test_assert_contains(none, "Window size (ms)");
+    g_assert_null(strstr(none, "Time ("));
+    test_assert_fails(test_cli("bmu", g1, "--lanes", "x", "-o", "x.pdf"), 0, "matches nothing");
+    test_assert_fails(test_cli("pauses", g1, "--lanes", "x", "-o", "x.pdf"), 0, "matches nothing");
+}
+
+static void test_nothing_is_dropped_silently(void) {
+    test_write("zero.log", "[0.100s][info][gc] GC(0) Pause Young (Normal) 10M->2M(64M) 0.000ms\n"
+                           "[0.200s][info][gc] GC(1) Pause Young (Normal) 10M->2M(64M) 2.000ms\n");
+    FIGURE_SAYS("1 pause logged as 0 ms", "pauses", "zero.log");
+
+    test_write(
+        "mixed.log",
+        "[2024-03-01T10:00:00.100+0000][0.100s][info][gc] GC(0) Pause Young 10M->2M(64M) 1.000ms\n"
+        "[2024-03-01T10:00:00.200+0000][0.200s][info][gc] GC(1) Pause Young 10M->2M(64M) 1.000ms\n"
+        "[0.003s][info][gc] Using G1\n"
+        "[0.050s][info][gc] GC(0) Pause Young 10M->2M(64M) 2.000ms\n");
+    g_autoptr(TestTable) streams =
+        test_cli_table("pauses", "mixed.log", "--axis", "clock", "--by", "kind");
+    g_assert_cmpuint(streams->n_rows, ==, 2);
+}
+
 /* What the window does: a click on the curve lists windows, and a row zooms the strip. */
 static void test_from_curve_to_cause(void) {
     LensLoad load = {0};
@@ -226,6 +257,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/gc/stalls-count-once", test_stalls_count_once);
     g_test_add_func("/gc/statistics", test_statistics);
     g_test_add_func("/gc/figures", test_figures);
+    g_test_add_func("/gc/strip", test_strip);
+    g_test_add_func("/gc/nothing-is-dropped-silently", test_nothing_is_dropped_silently);
     g_test_add_func("/gc/from-curve-to-cause", test_from_curve_to_cause);
     g_test_add_func("/gc/warnings-name-each-log", test_warnings_name_each_log);
     g_test_add_func("/gc/side-by-side", test_side_by_side);

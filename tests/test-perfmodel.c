@@ -278,6 +278,14 @@ static void test_figures(void) {
     g_autofree char *empty = figure_text_dup("hosts/gemm.other -f");
     test_assert_contains(empty, "no flop counts");
 
+    test_model_write("zeros.node", "device 0 0 1\n0 5 1 10\n1024 0 0 10\n4096 8 1 10\n");
+    g_autofree char *zeros = figure_text_dup("zeros.node");
+    test_assert_contains(zeros, "2 entries are left out");
+    g_assert_null(strstr(one, "left out"));
+    test_model_write("sleep.node", "device 0 0 1\n0 5 1 10\n");
+    g_autofree char *sizeless = figure_text_dup("sleep.node");
+    test_assert_contains(sizeless, "no size");
+
     test_model_write("wild.node", "device 0 0 1\nfit 1e300 1e300 10 0 9000000000000000000\n"
                                   "impl\n0 inf nan 10\n1 -1 1e308 10\n9e18 1e308 1e308 10\n"
                                   "device 1 0 1\nfit 1e-300 -5 10 0 9223372036854775807\n");

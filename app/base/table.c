@@ -6,6 +6,9 @@
 
 #define MISSING G_MININT64
 
+/* A table with more texts than this has a column of distinct ones, which an index only slows. */
+#define MAX_INTERNED 16384
+
 /* Text is an id in `names`. A missing real is NaN, and anything else that is missing is MISSING. */
 typedef union {
     gint64 integer;
@@ -92,8 +95,15 @@ static void add_cell(LensTable *table, LensColumnType type, Cell cell) {
         table->next_column = 0;
 }
 
+static guint32 find_id(LensNames *names, LensText text) {
+    if (lens_names_count(names) < MAX_INTERNED)
+        return lens_names_intern(names, text);
+    guint32 id = lens_names_find(names, text);
+    return id != LENS_NONE ? id : lens_names_append(names, text);
+}
+
 void lens_table_add_text(LensTable *table, const char *text) {
-    gint64 id = text ? (gint64)lens_names_intern(table->names, lens_text(text)) : MISSING;
+    gint64 id = text ? (gint64)find_id(table->names, lens_text(text)) : MISSING;
     add_cell(table, LENS_COLUMN_TEXT, (Cell){.integer = id});
 }
 

@@ -146,6 +146,8 @@ void lens_view_params_check_names(const LensParams *params, const LensFigure *fi
     g_autoptr(LensView) view = lens_view_new();
     if (!set_names(view, params, NULL))
         return;
+    if (lens_params_has(params, "lanes") && !lens_figure_has_rows(figure))
+        lens_problems_add(problems, 0, _("--lanes matches nothing in this figure"));
     check_names(view->hidden, "hide", figure, problems);
     check_names(view->labels, "label", figure, problems);
     check_names(view->colors, "color", figure, problems);

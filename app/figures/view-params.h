@@ -7,6 +7,7 @@
 
 extern const LensParam lens_view_params[];
 
-/* Warns of the names given to --hide, --label and --color that `figure` does not have. */
+/* Warns of the names given to --hide, --label and --color that `figure` does not have, and of
+ * --lanes if it has no rows. */
 void lens_view_params_check_names(const LensParams *params, const LensFigure *figure,
                                   LensProblems *problems);

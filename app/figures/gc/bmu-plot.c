@@ -11,16 +11,22 @@ typedef struct {
     LensPanel *curves;
 } Plot;
 
-static void add_curve(const Plot *plot, const LensGcChoice *choice, const GArray *points,
-                      const LensSeries *series, gboolean is_mmu, gboolean with_stalls) {
-    g_autoptr(LensTable) details = lens_table_new("points", "");
+/* What hovering says of each point, and where a click leads. */
+static LensTable *details_new(gboolean with_stalls) {
+    LensTable *details = lens_table_new("points", "");
     lens_table_add_text_column(details, "curve", _("Curve"));
     lens_table_add_fixed_column(details, "window", _("Window (ms)"), 3);
     lens_table_add_real_column(details, "bmu", _("BMU"), 4);
     lens_table_add_real_column(details, "mmu", _("MMU"), 4);
     LensJump *jump = lens_jump_set(lens_jump_new(NULL), "worst", "{window}");
     lens_table_set_jump(details, lens_jump_set(jump, "stalls", with_stalls ? "" : NULL));
+    return details;
+}
 
+static void add_curve(const Plot *plot, const LensGcChoice *choice, const GArray *points,
+                      const LensSeries *series, gboolean is_mmu, gboolean with_stalls) {
+    g_autoptr(LensTable) details =
+        plot->request->want & LENS_WANT_ALL_TABLES ? details_new(with_stalls) : NULL;
     double *x = lens_figure_alloc(plot->figure, points->len);
     double *y = lens_figure_alloc(plot->figure, points->len);
     gsize n = 0;
@@ -31,6 +37,8 @@ static void add_curve(const Plot *plot, const LensGcChoice *choice, const GArray
             break;
         x[n] = (double)point->worst.size_us / 1e3;
         y[n++] = is_mmu ? point->minimum : point->bounded;
+        if (!details)
+            continue;
         lens_table_add_text(details, choice->label);
         lens_table_add_int(details, point->worst.size_us);
         lens_table_add_real(details, point->bounded);
@@ -47,7 +55,8 @@ static LensGcSeries add_choice(const Plot *plot, const LensGcCurves *curves) {
         plot->figure,
         &(LensSeriesSpec){name,
                           !alone && lens_gc_explain_no_stalls(choice) ? _("stalls unknown") : NULL,
-                          .glyph = LENS_GLYPH_MARKED_LINE});
+                          .glyph = LENS_GLYPH_MARKED_LINE,
+                          .unlisted = alone && choice->stream->pauses->len == 0});
     if (choice->stream->pauses->len > 0)
         add_curve(plot, choice, curves->paused.points, series, FALSE, FALSE);
 
@@ -105,8 +114,7 @@ static const LensSeries *add_worst_size(const Plot *plot) {
 }
 
 LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choices,
-                                const LensGcCurves *curves, const LensGcAxis *time_axis,
-                                LensProblems *problems) {
+                                const LensGcCurves *curves, const LensGcAxis *time_axis) {
     g_autofree char *title = lens_gc_title_dup(choices, _("Bounded mutator utilization"));
     LensFigure *figure = lens_figure_new(title);
     LensAxisSpec windows = {_("Window size"), "ms", LENS_SCALE_LOG, .range_name = "x-range",
@@ -127,8 +135,7 @@ LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choice
         return figure;
     guint n_rows = lens_bmu_add_strip(
         figure, &(LensBmuStrip){request, choices, curves, series, worst, time_axis});
-    if (n_rows == 0)
-        lens_problems_add(problems, 0, _("no lane matches --lanes"));
+
     lens_figure_set_aspect(figure, n_rows > 12 ? 0.8 : n_rows > 3 ? 1.25 : 1.45);
     return figure;
 }

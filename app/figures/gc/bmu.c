@@ -267,12 +267,12 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         find_curves(&study, i, result->problems);
     }
 
-    if (has_worst)
+    if (has_worst && request->want & LENS_WANT_TABLE)
         add_worst_table(&study, result);
-    add_curve_table(&study, result);
+    if (request->want & LENS_WANT_TABLE)
+        add_curve_table(&study, result);
     if (request->want & LENS_WANT_FIGURE)
-        result->figure = lens_bmu_figure_new(request, study.choices, study.curves, &study.axis,
-                                             result->problems);
+        result->figure = lens_bmu_figure_new(request, study.choices, study.curves, &study.axis);
     if (request->want & LENS_WANT_SUMMARY)
         summarise(&study, result);
     return TRUE;

@@ -17,8 +17,7 @@ typedef struct {
 
 /* `curves` has one entry for each choice. */
 LensFigure *lens_bmu_figure_new(const LensRequest *request, const GArray *choices,
-                                const LensGcCurves *curves, const LensGcAxis *time_axis,
-                                LensProblems *problems);
+                                const LensGcCurves *curves, const LensGcAxis *time_axis);
 
 typedef struct {
     const LensSeries *paused, *stalled; /* the second only if there are stalls */

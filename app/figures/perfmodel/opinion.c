@@ -21,7 +21,7 @@ static const char *say(gboolean translated, const char *text) {
 }
 
 char *lens_perfmodel_size_dup(double bytes, gboolean translated) {
-    static const char *const units[] = {N_("B"), N_("KiB"), N_("MiB"), N_("GiB"), N_("TiB")};
+    static const char *const units[] = {N_("bytes"), N_("KiB"), N_("MiB"), N_("GiB"), N_("TiB")};
     guint unit = 0;
     for (; bytes >= 1000 && unit + 1 < G_N_ELEMENTS(units); unit++)
         bytes /= 1024;

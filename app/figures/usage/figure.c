@@ -10,7 +10,7 @@ typedef struct {
     LensFigure *figure;
     const LensUsageChoice *choice;
     LensAxis *x;
-    double *times;
+    const double *times;
     gboolean folded;
 } Drawing;
 
@@ -25,10 +25,9 @@ static void add_curve(const Drawing *drawing, LensPanel *panel, const LensSeries
                       const double *values, double scale) {
     const LensUsageChoice *choice = drawing->choice;
     const LensSeries *series = lens_figure_add_series(drawing->figure, spec);
-    LensPoints points = {drawing->times, .n = choice->usage->n};
-    /* The log's own columns outlast the figure; the CPU's usage is worked out, and does not. */
-    gboolean lasts = scale == 1 && values != choice->usage->cpu;
-    points.y = lasts ? values : copy_scaled(drawing->figure, values, points.n, scale);
+    LensPoints points = {drawing->times, values, .n = choice->usage->n};
+    if (scale != 1)
+        points.y = copy_scaled(drawing->figure, values, points.n, scale);
     if (drawing->folded) {
         double *quartiles[3];
         for (gsize q = 0; q < G_N_ELEMENTS(quartiles); q++)
@@ -101,7 +100,7 @@ static void add_time_axis(Drawing *drawing, gboolean wall_clock) {
         spec.clock_origin_us = usage->origin_local_us;
     }
     drawing->x = lens_figure_add_axis(drawing->figure, &spec);
-    drawing->times = copy_scaled(drawing->figure, usage->time_s, usage->n, 1);
+    drawing->times = usage->time_s;
     if (lens_cycle_usage_count_before(usage, shown.to, TRUE) -
             lens_cycle_usage_count_before(usage, shown.from, FALSE) >
         DENSE_SAMPLES)
@@ -116,9 +115,10 @@ static void add_phase_axis(Drawing *drawing) {
     drawing->x = lens_figure_add_axis(
         drawing->figure, &(LensAxisSpec){_("Time within the median cycle"), "s",
                                          .range_name = "phase-range", .extent = {0, length_s}});
-    drawing->times = lens_figure_alloc(drawing->figure, LENS_USAGE_PHASES);
+    double *times = lens_figure_alloc(drawing->figure, LENS_USAGE_PHASES);
     for (guint i = 0; i < LENS_USAGE_PHASES; i++)
-        drawing->times[i] = lens_usage_get_phase_s(choice, i);
+        times[i] = lens_usage_get_phase_s(choice, i);
+    drawing->times = times;
     g_autofree char *note =
         g_strdup_printf(_("Cycles %lld to %lld, stretched to one length: the median, and a band "
                           "between the quartiles."),

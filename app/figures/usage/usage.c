@@ -235,8 +235,11 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
         add_tables(request, result, &choice);
     if (request->want & LENS_WANT_SUMMARY)
         lens_usage_summarise(result, &choice);
-    if (request->want & LENS_WANT_FIGURE)
+    if (request->want & LENS_WANT_FIGURE) {
         result->figure = lens_usage_figure_new(request, &choice);
+        lens_figure_keep(result->figure, g_steal_pointer(&usage->time_s));
+        lens_figure_keep(result->figure, g_steal_pointer(&usage->cpu));
+    }
     return TRUE;
 }
 

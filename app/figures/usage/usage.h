@@ -43,4 +43,5 @@ LensSpan lens_usage_get_surroundings(const LensCycle *cycle);
 /* A table of the chosen cycles, whose rows zoom to them. */
 LensTable *lens_usage_cycles_table_new(const LensUsageChoice *choice);
 
+/* It borrows the times and the CPU usage of `choice->usage`. */
 LensFigure *lens_usage_figure_new(const LensRequest *request, const LensUsageChoice *choice);
