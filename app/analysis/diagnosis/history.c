@@ -27,7 +27,7 @@ typedef struct {
     const LensTrace *trace;
     const LensReleases *releases;
     double tick_ms;
-    GArray *arrivals, *deliveries; /* LensStamp; NULL until they are needed */
+    LensStamps *arrivals, *deliveries; /* NULL until they are needed */
     Worker *workers;
     LensTimeRange open[LENS_N_STAGES]; /* neighbours mostly overlap, and are merged at once */
     double *overheads_ms;
@@ -37,26 +37,23 @@ typedef struct {
 /* A task that became ready late waited for the last message to reach its rank by then; failing
  * that, for one that the clocks misplace; failing that, for its rank to finish sending. */
 static void find_message(Builder *builder, gint32 rank, gint32 producer, Wait *wait) {
-    const LensTrace *trace = builder->trace;
     if (!builder->arrivals)
-        builder->arrivals = lens_stamps_of_arrivals(trace);
+        builder->arrivals = lens_stamps_new(builder->trace, LENS_STAMPS_ARRIVALS);
     const LensStamp *stamp = lens_stamps_find(builder->arrivals, rank, wait->free, wait->ready);
-    if (!stamp && producer != rank) {
-        wait->arrived = wait->ready;
-        wait->sender = producer;
+    if (stamp || producer != rank) {
+        wait->arrived = stamp ? stamp->time : wait->ready;
+        wait->sender = stamp ? stamp->peer : producer;
         wait->receiver = rank;
         return;
     }
-    if (!stamp && !builder->deliveries)
-        builder->deliveries = lens_stamps_of_deliveries(trace);
-    if (!stamp)
-        stamp = lens_stamps_find(builder->deliveries, rank, wait->free, wait->ready);
-    if (!stamp)
-        return;
-    const LensLink *link = lens_trace_link(trace, stamp->item);
-    wait->arrived = stamp->time;
-    wait->sender = lens_trace_container(trace, link->from)->rank;
-    wait->receiver = lens_trace_container(trace, link->to)->rank;
+    if (!builder->deliveries)
+        builder->deliveries = lens_stamps_new(builder->trace, LENS_STAMPS_DELIVERIES);
+    stamp = lens_stamps_find(builder->deliveries, rank, wait->free, wait->ready);
+    if (stamp) {
+        wait->arrived = stamp->time;
+        wait->sender = rank;
+        wait->receiver = stamp->peer;
+    }
 }
 
 static void split_wait(LensBusyWalk *busy, LensTime start, Wait *wait) {
@@ -152,8 +149,10 @@ static void follow_tasks(Builder *builder) {
     const LensTaskGraph *graph = history->graph;
     for (guint32 node = 0; node < graph->n_nodes; node++) {
         guint32 ahead = graph->nodes[MIN(node + 12, graph->n_nodes - 1)].task;
-        if (ahead != LENS_NONE)
-            __builtin_prefetch(&lens_trace_task(builder->trace, ahead)->ready);
+        if (ahead != LENS_NONE) {
+            __builtin_prefetch(&lens_trace_task(builder->trace, ahead)->submit);
+            __builtin_prefetch(&lens_trace_task(builder->trace, ahead)->start);
+        }
         if (graph->nodes[node].task == LENS_NONE)
             continue;
         Wait wait = follow_task(builder, node);
@@ -196,8 +195,8 @@ LensHistory *lens_history_new(const LensTaskGraph *graph, const LensReleases *re
                        .overheads_ms = overheads_ms};
     follow_tasks(&builder);
     history->median_overhead_ms = lens_select_quantile(overheads_ms, builder.n_overheads, 0.5);
-    g_clear_pointer(&builder.arrivals, g_array_unref);
-    g_clear_pointer(&builder.deliveries, g_array_unref);
+    g_clear_pointer(&builder.arrivals, lens_stamps_free);
+    g_clear_pointer(&builder.deliveries, lens_stamps_free);
     return history;
 }
 

@@ -36,7 +36,7 @@ typedef struct {
     guint32 *unawaited;      /* for each rank, the last task that no pause has waited for */
     guint32 *next_unawaited; /* and from each such step to the one before */
     GArray *awaited;         /* guint32: the steps that each pause waits for, pause after pause */
-    GArray *ends;            /* LensStamp, whose items are nodes; NULL until it is needed */
+    LensStamps *ends;        /* whose items are nodes; NULL until it is needed */
 } Builder;
 
 static double to_ms(const Builder *builder, LensTime from, LensTime to) {
@@ -53,16 +53,14 @@ static const LensPause *pause_at(const Builder *builder, guint32 index) {
     return &g_array_index(builder->submitters->pauses, LensPause, index);
 }
 
-static GArray *node_ends_new(const LensTaskGraph *graph) {
+static LensStamps *node_ends_new(const LensTaskGraph *graph) {
     g_autofree guint32 *node_of_task = g_new(guint32, graph->trace->tasks->len);
     for (guint32 node = 0; node < graph->n_nodes; node++)
         if (graph->nodes[node].task != LENS_NONE)
             node_of_task[graph->nodes[node].task] = node;
-    GArray *ends = lens_stamps_of_task_ends(graph->trace);
-    for (guint i = 0; i < ends->len; i++) {
-        LensStamp *end = &g_array_index(ends, LensStamp, i);
-        end->item = node_of_task[end->item];
-    }
+    LensStamps *ends = lens_stamps_new(graph->trace, LENS_STAMPS_TASK_ENDS);
+    for (guint32 i = 0; i < graph->n_tasks; i++)
+        ends->all[i].item = node_of_task[ends->all[i].item];
     return ends;
 }
 
@@ -269,7 +267,7 @@ static void add_steps(Builder *builder) {
                  history->graph->nodes[builder->next_node].task == LENS_NONE ? LENS_NONE
                                                                              : member++);
     link_successors(builder);
-    g_clear_pointer(&builder->ends, g_array_unref);
+    g_clear_pointer(&builder->ends, lens_stamps_free);
 }
 
 LensPlan *lens_plan_new(const LensHistory *history, const LensTaskSet *set,

@@ -80,34 +80,46 @@ static void rebuild_times(LensReleases *releases, gboolean of_submit, gboolean o
     releases->submit = read_counters(trace, LENS_VARIABLE_SUBMITTED, &of_rank);
 }
 
+typedef struct {
+    const LensTrace *trace;
+    const LensStamps *ends, *arrivals, *departures;
+} Traffic;
+
+/* When a rank's MPI thread last sent or received anything before `time`; or LENS_NO_TIME. */
+static LensTime find_last_activity(const Traffic *traffic, gint32 rank, LensTime time) {
+    const LensStamp *sent = lens_stamps_find(traffic->departures, rank, LENS_NO_TIME, time - 1);
+    const LensStamp *received = lens_stamps_find(traffic->arrivals, rank, LENS_NO_TIME, time - 1);
+    return MAX(sent ? sent->time : LENS_NO_TIME, received ? received->time : LENS_NO_TIME);
+}
+
 /* The end of the task whose output a message carries: the last one on its rank before it was sent,
  * if that was just before. Otherwise the MPI thread is catching up, and the messages of its burst
- * stand, in order, for the tasks that ended since the burst before. */
-static const LensStamp *find_producer(const LensTrace *trace, const GArray *ends,
-                                      const GArray *departures, gint32 rank, LensTime sent) {
+ * stand, in order, for the tasks that ended since it last ran. It would have sent older output
+ * then. */
+static const LensStamp *find_producer(const Traffic *traffic, gint32 rank, LensTime sent) {
+    const LensStamps *ends = traffic->ends, *departures = traffic->departures;
     const LensStamp *last = lens_stamps_find(ends, rank, LENS_NO_TIME, sent);
-    if (!last || lens_trace_to_ms(trace, sent - last->time) <= PROMPT_SEND_MS)
+    if (!last || lens_trace_to_ms(traffic->trace, sent - last->time) <= PROMPT_SEND_MS)
         return last;
-    const LensStamp *before = lens_stamps_find(departures, rank, LENS_NO_TIME, last->time - 1);
-    guint first_end = lens_stamps_count(ends, rank, before ? before->time : LENS_NO_TIME);
-    guint next_end = lens_stamps_count(ends, rank, sent);
-    gboolean is_over = next_end == ends->len || last[1].rank != rank;
-    guint first_send = lens_stamps_count(departures, rank, last->time - 1);
-    guint n_sends =
-        lens_stamps_count(departures, rank, is_over ? G_MAXINT64 : last[1].time) - first_send;
+    guint32 first_end =
+        lens_stamps_count(ends, rank, find_last_activity(traffic, rank, last->time));
+    guint32 next_end = last + 1 - ends->all;
+    LensTime until = next_end == ends->first[rank + 1] ? G_MAXINT64 : last[1].time;
+    guint32 first_send = lens_stamps_count(departures, rank, last->time - 1);
+    guint32 n_sends = lens_stamps_count(departures, rank, until) - first_send;
     guint64 place = lens_stamps_count(departures, rank, sent - 1) - first_send;
     if (place >= n_sends)
         return last;
-    guint64 skipped = ((place + 1) * (next_end - first_end) - 1) / n_sends;
-    return &g_array_index(ends, LensStamp, first_end + skipped);
+    return &ends->all[first_end + ((place + 1) * (next_end - first_end) - 1) / n_sends];
 }
 
 /* A runtime releases a task when its last predecessor ends, or when a message brings its data. */
 static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *releases) {
     GArray *dependencies = g_array_new(FALSE, FALSE, sizeof(LensDependency));
-    g_autoptr(GArray) ends = lens_stamps_of_task_ends(trace);
-    g_autoptr(GArray) arrivals = lens_stamps_of_arrivals(trace);
-    g_autoptr(GArray) departures = lens_stamps_of_departures(trace);
+    g_autoptr(LensStamps) ends = lens_stamps_new(trace, LENS_STAMPS_TASK_ENDS);
+    g_autoptr(LensStamps) arrivals = lens_stamps_new(trace, LENS_STAMPS_ARRIVALS);
+    g_autoptr(LensStamps) departures = lens_stamps_new(trace, LENS_STAMPS_DEPARTURES);
+    const Traffic traffic = {trace, ends, arrivals, departures};
     for (guint32 i = 0; i < trace->tasks->len; i++) {
         const LensTask *task = lens_trace_task(trace, i);
         if (task->worker == LENS_NONE)
@@ -117,11 +129,9 @@ static GArray *infer_dependencies(const LensTrace *trace, const LensReleases *re
         const LensStamp *end = lens_stamps_find(ends, task->rank, submit, ready);
         const LensStamp *arrival =
             lens_stamps_find(arrivals, task->rank, end ? end->time : submit, ready);
-        if (arrival) {
-            const LensLink *link = lens_trace_link(trace, arrival->item);
-            gint32 sender = lens_trace_container(trace, link->from)->rank;
-            end = find_producer(trace, ends, departures, sender, MIN(link->start, ready));
-        }
+        if (arrival)
+            end = find_producer(&traffic, arrival->peer,
+                                MIN(lens_trace_link(trace, arrival->item)->start, ready));
         if (end)
             g_array_append_vals(dependencies, &(LensDependency){end->item, i}, 1);
     }

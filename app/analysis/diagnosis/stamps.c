@@ -2,75 +2,66 @@
 
 #include "analysis/ordering.h"
 
-static GArray *sort_new(const GArray *stamps) {
-    g_autofree guint32 *order = g_new(guint32, stamps->len);
-    g_autofree guint64 *keys = g_new(guint64, stamps->len);
-    for (guint i = 0; i < stamps->len; i++) {
-        order[i] = i;
-        keys[i] = lens_time_key(g_array_index(stamps, LensStamp, i).time);
+/* Returns the rank of a task or a link, or -1 if it has no such stamp. */
+static inline gint32 read_stamp(const LensTrace *trace, LensStampKind kind, guint32 item,
+                                LensStamp *stamp) {
+    if (kind == LENS_STAMPS_TASK_ENDS) {
+        const LensTask *task = lens_trace_task(trace, item);
+        *stamp = (LensStamp){task->end, item};
+        return task->worker != LENS_NONE ? task->rank : -1;
     }
-    lens_order_by_keys(order, keys, stamps->len);
-    for (guint i = 0; i < stamps->len; i++)
-        keys[i] = g_array_index(stamps, LensStamp, order[i]).rank;
-    lens_order_by_keys(order, keys, stamps->len);
-
-    GArray *sorted = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(LensStamp)), stamps->len);
-    for (guint i = 0; i < stamps->len; i++)
-        g_array_index(sorted, LensStamp, i) = g_array_index(stamps, LensStamp, order[i]);
-    return sorted;
+    const LensLink *link = lens_trace_link(trace, item);
+    gint32 sender = lens_trace_container(trace, link->from)->rank;
+    gint32 receiver = lens_trace_container(trace, link->to)->rank;
+    gboolean at_receiver = kind == LENS_STAMPS_ARRIVALS;
+    *stamp = (LensStamp){kind == LENS_STAMPS_DEPARTURES ? link->start : link->end, item,
+                         at_receiver ? sender : receiver};
+    return link->kind != LENS_LINK_MESSAGE ? -1 : at_receiver ? receiver : sender;
 }
 
-GArray *lens_stamps_of_task_ends(const LensTrace *trace) {
-    g_autoptr(GArray) stamps =
-        g_array_sized_new(FALSE, FALSE, sizeof(LensStamp), trace->tasks->len);
-    for (guint32 i = 0; i < trace->tasks->len; i++) {
-        const LensTask *task = lens_trace_task(trace, i);
-        LensStamp stamp = {task->end, task->rank, i};
-        if (task->worker != LENS_NONE)
-            g_array_append_val(stamps, stamp);
-    }
-    return sort_new(stamps);
-}
-
-static GArray *of_messages(const LensTrace *trace, gboolean at_sender, gboolean at_start) {
-    g_autoptr(GArray) stamps = g_array_new(FALSE, FALSE, sizeof(LensStamp));
-    for (guint32 i = 0; i < trace->links->len; i++) {
-        const LensLink *link = lens_trace_link(trace, i);
-        if (link->kind != LENS_LINK_MESSAGE)
+LensStamps *lens_stamps_new(const LensTrace *trace, LensStampKind kind) {
+    guint32 n_items = kind == LENS_STAMPS_TASK_ENDS ? trace->tasks->len : trace->links->len, n = 0;
+    g_autofree guint32 *items = g_new(guint32, n_items);
+    g_autofree guint64 *keys = g_new(guint64, n_items);
+    guint32 *first = g_new0(guint32, (gsize)trace->n_ranks + 2);
+    LensStamp stamp;
+    for (guint32 item = 0; item < n_items; item++) {
+        gint32 rank = read_stamp(trace, kind, item, &stamp);
+        if (rank < 0)
             continue;
-        gint32 rank = lens_trace_container(trace, at_sender ? link->from : link->to)->rank;
-        LensStamp stamp = {at_start ? link->start : link->end, rank, i};
-        g_array_append_val(stamps, stamp);
+        first[rank + 2]++;
+        keys[n] = lens_time_key(stamp.time);
+        items[n++] = item;
     }
-    return sort_new(stamps);
+    lens_order_by_keys(items, keys, n);
+    for (gint32 rank = 0; rank < trace->n_ranks; rank++)
+        first[rank + 2] += first[rank + 1];
+
+    LensStamps *stamps = g_new(LensStamps, 1);
+    *stamps = (LensStamps){first, g_new(LensStamp, n)};
+    for (guint32 i = 0; i < n; i++) {
+        gint32 rank = read_stamp(trace, kind, items[i], &stamp);
+        stamps->all[first[rank + 1]++] = stamp;
+    }
+    return stamps;
 }
 
-GArray *lens_stamps_of_arrivals(const LensTrace *trace) {
-    return of_messages(trace, FALSE, FALSE);
+void lens_stamps_free(LensStamps *stamps) {
+    g_free(stamps->first);
+    g_free(stamps->all);
+    g_free(stamps);
 }
 
-GArray *lens_stamps_of_deliveries(const LensTrace *trace) {
-    return of_messages(trace, TRUE, FALSE);
-}
-
-GArray *lens_stamps_of_departures(const LensTrace *trace) {
-    return of_messages(trace, TRUE, TRUE);
-}
-
-guint lens_stamps_count(const GArray *stamps, gint32 rank, LensTime until) {
-    guint low = 0;
+guint32 lens_stamps_count(const LensStamps *stamps, gint32 rank, LensTime until) {
+    guint32 low = stamps->first[rank];
     /* With no branch, since none could be predicted. */
-    for (guint n = stamps->len; n > 0; n /= 2) {
-        const LensStamp *stamp = &g_array_index(stamps, LensStamp, low + n / 2);
-        guint is_before = (stamp->rank < rank) | ((stamp->rank == rank) & (stamp->time <= until));
-        low += is_before * (n - n / 2);
-    }
+    for (guint32 n = stamps->first[rank + 1] - low; n > 0; n /= 2)
+        low += (stamps->all[low + n / 2].time <= until) * (n - n / 2);
     return low;
 }
 
-const LensStamp *lens_stamps_find(const GArray *stamps, gint32 rank, LensTime after,
+const LensStamp *lens_stamps_find(const LensStamps *stamps, gint32 rank, LensTime after,
                                   LensTime until) {
-    guint n = lens_stamps_count(stamps, rank, until);
-    const LensStamp *last = n ? &g_array_index(stamps, LensStamp, n - 1) : NULL;
-    return last && last->rank == rank && last->time > after ? last : NULL;
+    guint32 n = lens_stamps_count(stamps, rank, until);
+    return n > stamps->first[rank] && stamps->all[n - 1].time > after ? &stamps->all[n - 1] : NULL;
 }

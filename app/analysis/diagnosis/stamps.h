@@ -5,19 +5,29 @@
 
 typedef struct {
     LensTime time;
-    gint32 rank;
     guint32 item; /* a task or a link of the trace */
+    gint32 peer;  /* the rank at a message's other end */
 } LensStamp;
 
-/* Each returns LensStamp, by rank and time. */
-GArray *lens_stamps_of_task_ends(const LensTrace *trace);
-GArray *lens_stamps_of_arrivals(const LensTrace *trace);   /* of MPI messages, at their receivers */
-GArray *lens_stamps_of_deliveries(const LensTrace *trace); /* the same, at their senders */
-GArray *lens_stamps_of_departures(const LensTrace *trace); /* their starts, at their senders */
+typedef struct {
+    guint32 *first; /* of each rank in `all`, and then their number */
+    LensStamp *all; /* by rank and time */
+} LensStamps;
+
+typedef enum {
+    LENS_STAMPS_TASK_ENDS,
+    LENS_STAMPS_ARRIVALS,   /* of MPI messages, at their receivers */
+    LENS_STAMPS_DELIVERIES, /* the same, at their senders */
+    LENS_STAMPS_DEPARTURES, /* their starts, at their senders */
+} LensStampKind;
+
+LensStamps *lens_stamps_new(const LensTrace *trace, LensStampKind kind);
+void lens_stamps_free(LensStamps *stamps);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensStamps, lens_stamps_free)
 
 /* How many stamps are of a lower rank, or of this one and no later than `until`. */
-guint lens_stamps_count(const GArray *stamps, gint32 rank, LensTime until);
+guint32 lens_stamps_count(const LensStamps *stamps, gint32 rank, LensTime until);
 
 /* The last stamp of `rank` after `after` and no later than `until`, or NULL. */
-const LensStamp *lens_stamps_find(const GArray *stamps, gint32 rank, LensTime after,
+const LensStamp *lens_stamps_find(const LensStamps *stamps, gint32 rank, LensTime after,
                                   LensTime until);
