@@ -259,7 +259,7 @@ static LensPart part_at(const LensTrace *trace, guint32 worker, LensTime time) {
     gsize first, last;
     const LensIntervals *states = lens_trace_lane(trace, worker)->levels;
     lens_intervals_find(states, (LensTimeRange){time, time}, &first, &last);
-    if (lens_trace_state(trace, states->state[last - 1])->class == LENS_CLASS_TASK)
+    if (lens_trace_state(trace, lens_intervals_state(states, last - 1))->class == LENS_CLASS_TASK)
         return LENS_PART_TASKS;
     LensPart part = LENS_PART_UNSUBMITTED;
     for (guint32 i = 0; i < trace->tasks->len; i++) {

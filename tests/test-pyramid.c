@@ -38,13 +38,13 @@ static void check_sum(const LensIntervals *intervals, guint n_states, GRand *ran
     double sum = 0;
     for (gsize i = 0; i < intervals->count; i++) {
         LensTime length = MIN(intervals->end[i], range.end) - MAX(intervals->start[i], range.start);
-        LensTotal *total = &slow[intervals->state[i]];
+        LensTotal *total = &slow[lens_intervals_state(intervals, i)];
         if (length < 0)
             continue;
         total->min = total->count++ == 0 ? length : MIN(total->min, length);
         total->max = MAX(total->max, length);
         total->total += (double)length;
-        sum += counted[intervals->state[i]] ? (double)length : 0;
+        sum += counted[lens_intervals_state(intervals, i)] ? (double)length : 0;
     }
     g_assert_cmpfloat(lens_intervals_sum(intervals, range, counted, fast), ==, sum);
     g_assert_cmpmem(fast, sizeof fast, slow, sizeof slow);
@@ -60,7 +60,7 @@ static void check_seek(const LensIntervals *intervals, guint n_states, GRand *ra
     gsize from = g_rand_int_range(rand, 0, (gint32)intervals->count + 1);
     gssize next = -1, previous = -1;
     for (gsize i = 0; i < intervals->count && next < 0; i++) {
-        if (wanted[intervals->state[i]])
+        if (wanted[lens_intervals_state(intervals, i)])
             *(i < from ? &previous : &next) = (gssize)i;
     }
     gsize index = from;
@@ -121,7 +121,7 @@ static Picture *scan(const LensIntervals *intervals, const LensGrid *grid) {
         double x1 = MIN(lens_grid_locate(grid, intervals->end[i]), N_COLUMNS);
         for (int column = (int)MIN(x0, N_COLUMNS); column <= x1 && x0 <= x1 && column < N_COLUMNS;
              column++) {
-            float *share = &picture->share[column][intervals->state[i]];
+            float *share = &picture->share[column][lens_intervals_state(intervals, i)];
             *share = MAX(*share, 0) + (float)(MIN(x1, column + 1) - MAX(x0, column));
         }
     }
@@ -253,6 +253,32 @@ static void test_extreme_times(void) {
     lens_intervals_clear(&intervals);
 }
 
+/* The state column widens, from one byte to four, under what it holds. */
+static void test_state_column(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(9);
+    guint32 expected[2000];
+    for (int round = 0; round < 40; round++) {
+        LensIntervals intervals = {0};
+        if (round % 2)
+            lens_intervals_share_columns(&intervals);
+        for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
+            const guint bits = 1 + (guint)(i * (round % 32) / G_N_ELEMENTS(expected));
+            expected[i] = g_rand_int(random) >> (32 - bits);
+            lens_intervals_append(&intervals, (LensTime)i, (LensTime)i + 1, expected[i]);
+            const gsize earlier = g_rand_int(random) % (i + 1);
+            expected[earlier] = g_rand_int(random) >> (32 - bits);
+            lens_intervals_set_state(&intervals, earlier, expected[earlier]);
+        }
+        lens_intervals_trim(&intervals);
+        for (gsize i = 0; i < G_N_ELEMENTS(expected); i++) {
+            g_assert_cmpuint(lens_intervals_state(&intervals, i), ==, expected[i]);
+            g_assert_cmpint(intervals.start[i], ==, i);
+            g_assert_cmpint(intervals.end[i], ==, i + 1);
+        }
+        lens_intervals_clear(&intervals);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/pyramid/sums", test_sums);
@@ -263,5 +289,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/pyramid/panning-shifts-columns", test_panning_shifts_columns);
     g_test_add_func("/pyramid/ends-of-the-view", test_ends_of_the_view);
     g_test_add_func("/pyramid/extreme-times", test_extreme_times);
+    g_test_add_func("/pyramid/state-column", test_state_column);
     return g_test_run();
 }

@@ -114,7 +114,8 @@ static Cursor cursor_start(const Tally *tally, guint32 lane, LensStateClass clas
 static inline gboolean cursor_next(const Tally *tally, Cursor *cursor, LensTimeRange *range) {
     while (cursor->next < cursor->end) {
         gsize i = cursor->next++;
-        if (lens_trace_state(tally->trace, cursor->intervals->state[i])->class == cursor->class) {
+        if (lens_trace_state(tally->trace, lens_intervals_state(cursor->intervals, i))->class ==
+            cursor->class) {
             *range = (LensTimeRange){cursor->intervals->start[i], cursor->intervals->end[i]};
             return TRUE;
         }

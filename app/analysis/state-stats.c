@@ -1,21 +1,21 @@
 #include "analysis/state-stats.h"
 
 /* Appends to `seen` each state that had no count before. */
-static void add_lane(LensStateStats *stats, const LensLane *lane, LensTimeRange range,
-                     GArray *seen) {
+static void add_lane(LensTotal *stats, const LensLane *lane, LensTimeRange range, GArray *seen) {
     for (guint depth = 0; depth < lane->n_levels; depth++) {
         const LensIntervals level = lane->levels[depth];
         gsize first, last;
         lens_intervals_find(&level, range, &first, &last);
         for (gsize i = first; i < last; i++) {
             LensTime duration = MIN(level.end[i], range.end) - MAX(level.start[i], range.start);
-            LensStateStats *state = &stats[level.state[i]];
+            const guint32 index = lens_intervals_state(&level, i);
+            LensTotal *state = &stats[index];
             const gboolean counts = depth > 0 || !lens_lane_is_repeat(lane, i);
             if (G_UNLIKELY(state->count == 0)) {
                 if (!counts)
                     continue;
                 state->min = duration;
-                g_array_append_val(seen, level.state[i]);
+                g_array_append_val(seen, index);
             }
             state->count += counts;
             state->min = MIN(state->min, duration | (counts ? 0 : G_MAXINT64));
@@ -38,7 +38,7 @@ GArray *lens_state_totals_new(const LensTrace *trace, const LensGrouping *groupi
     }
 
     GArray *totals = g_array_new(FALSE, FALSE, sizeof(LensStateTotal));
-    g_autofree LensStateStats *stats = g_new0(LensStateStats, trace->states->len);
+    g_autofree LensTotal *stats = g_new0(LensTotal, trace->states->len);
     g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(guint32));
     for (guint32 group = 0; group < grouping->labels->len; group++) {
         for (guint32 lane = first[group]; lane != LENS_NONE; lane = next[lane])
@@ -47,7 +47,7 @@ GArray *lens_state_totals_new(const LensTrace *trace, const LensGrouping *groupi
             guint32 state = g_array_index(seen, guint32, i);
             LensStateTotal total = {group, state, stats[state]};
             g_array_append_val(totals, total);
-            stats[state] = (LensStateStats){0};
+            stats[state] = (LensTotal){0};
         }
         g_array_set_size(seen, 0);
     }
@@ -81,7 +81,7 @@ static void tally_trace(Tally *tally, const LensTrace *trace, const gboolean *ch
             gsize first, last;
             lens_intervals_find(&level, range, &first, &last);
             for (gsize i = first; i < last; i++)
-                if (chosen[level.state[i]] &&
+                if (chosen[lens_intervals_state(&level, i)] &&
                     (depth > 0 || !lens_lane_is_repeat(lens_trace_lane(trace, lane), i)))
                     tally_duration(tally, level.end[i] - level.start[i]);
         }

@@ -2,16 +2,11 @@
 #pragma once
 
 #include "analysis/grouping.h"
-
-typedef struct {
-    gint64 count;
-    double total; /* ticks: a sum over many lanes may not fit a LensTime */
-    LensTime min, max;
-} LensStateStats;
+#include "base/totals.h"
 
 typedef struct {
     guint32 group, state;
-    LensStateStats stats;
+    LensTotal stats;
 } LensStateTotal;
 
 /* A LensStateTotal for every state that a group has in the range, by group. A state counts if it

@@ -136,7 +136,7 @@ static void add_end(Sampler *sampler, guint group, double share, gboolean is_wid
 /* An interval that does not end in the open column. */
 static void add_crossing(Sampler *sampler, const LensIntervals *intervals, gsize i) {
     double x0 = locate(sampler, intervals->start[i]), x1 = locate(sampler, intervals->end[i]);
-    guint group = sampler->group_of[intervals->state[i]];
+    guint group = sampler->group_of[lens_intervals_state(intervals, i)];
     gboolean is_wide = (double)(intervals->end[i] - intervals->start[i]) > sampler->grid->width;
     move_to(sampler, column_at(sampler, x0));
     int first = sampler->column, last = column_at(sampler, x1);
@@ -154,12 +154,12 @@ static void add_crossing(Sampler *sampler, const LensIntervals *intervals, gsize
 
 static void add_intervals(Sampler *sampler, const LensIntervals *intervals, gsize first,
                           gsize last) {
-    const LensTime *start = intervals->start, *end = intervals->end;
-    const guint32 *state = intervals->state;
+    const LensIntervals own = *intervals; /* a copy stays in registers */
     const guint16 *group_of = sampler->group_of;
     for (gsize i = first; i < last; i++) {
-        if (end[i] < sampler->column_end)
-            add_ticks(sampler, group_of[state[i]], (float)(end[i] - start[i]));
+        if (own.end[i] < sampler->column_end)
+            add_ticks(sampler, group_of[lens_intervals_state(&own, i)],
+                      (float)(own.end[i] - own.start[i]));
         else
             add_crossing(sampler, intervals, i);
     }
@@ -198,8 +198,8 @@ static guint find_hidden(const Sampler *sampler, const LensIntervals *intervals,
     gsize first, last;
     lens_intervals_find(&part, cell, &first, &last);
     for (gsize i = piece->first + first; i < piece->first + last; i++)
-        if (is_sought(sampler, intervals->state[i]))
-            return sampler->group_of[intervals->state[i]];
+        if (is_sought(sampler, lens_intervals_state(intervals, i)))
+            return sampler->group_of[lens_intervals_state(intervals, i)];
     return LENS_NONE;
 }
 

@@ -48,7 +48,7 @@ static void sum_states(Builder *builder, const LensIntervals *intervals, LensPie
     while (builder->n_states > 0)
         builder->buckets[builder->bucket_of[--builder->n_states]] = 0;
     for (gsize i = piece->first; i < piece->last; i++) {
-        guint number = number_state(builder, intervals->state[i]);
+        guint number = number_state(builder, lens_intervals_state(intervals, i));
         LensPieceTotal *total = &builder->totals[number];
         LensTime length = intervals->end[i] - intervals->start[i];
         builder->state_of[i - piece->first] = number;

@@ -37,8 +37,9 @@ double lens_intervals_sum(const LensIntervals *intervals, LensTimeRange range,
         for (; i < stop; i++) {
             LensTime length =
                 MIN(intervals->end[i], range.end) - MAX(intervals->start[i], range.start);
-            sum += add_total((LensPieceTotal){intervals->state[i], 1, length, length, length},
-                             counted, totals);
+            sum += add_total(
+                (LensPieceTotal){lens_intervals_state(intervals, i), 1, length, length, length},
+                counted, totals);
         }
     }
     return sum;
@@ -58,7 +59,7 @@ gboolean lens_intervals_seek(const LensIntervals *intervals, const guint8 *wante
     /* Stepping back from 0 wraps past the count, which ends the loop too. */
     gsize step = backward ? G_MAXSIZE : 1;
     for (gsize i = *index - (backward ? 1 : 0); i < intervals->count; i += step) {
-        if (wanted[intervals->state[i]]) {
+        if (wanted[lens_intervals_state(intervals, i)]) {
             *index = i;
             return TRUE;
         }

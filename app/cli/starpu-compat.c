@@ -64,9 +64,9 @@ static inline void add_row(Column *column, guint32 name, double start, double du
 static void add_level(Column *column, const LensIntervals *level, const gboolean *has_copy) {
     const LensTrace *trace = column->trace;
     for (gsize i = 0; i < level->count; i++) {
-        const guint32 name = lens_trace_state(trace, level->state[i])->name;
+        const guint32 name = lens_trace_state(trace, lens_intervals_state(level, i))->name;
         const double start = lens_dump_round(trace, 0, level->start[i]);
-        if (has_copy[level->state[i]])
+        if (has_copy[lens_intervals_state(level, i)])
             add_row(column, name, start, 0);
         add_row(column, name, start, lens_dump_round(trace, level->start[i], level->end[i]));
     }

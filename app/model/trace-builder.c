@@ -62,8 +62,8 @@ guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type) {
                      .type = type,
                      .n_levels = 1,
                      .latest = LENS_NO_TIME,
-                     .levels = g_new0(LensIntervals, 1),
-                     .is_seamless = trace->shares_columns};
+                     .levels = g_new0(LensIntervals, 1)};
+    lens_intervals_share_columns(lane.levels);
     g_array_append_val(trace->lanes, lane);
     return trace->lanes->len - 1;
 }
@@ -84,21 +84,6 @@ guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, gu
     return holder->worker;
 }
 
-void lens_lane_resize_seamless(LensLane *lane, gsize capacity) {
-    LensIntervals *top = lane->levels;
-    top->start = g_renew(LensTime, top->start, capacity + 1);
-    top->end = top->start + 1;
-    top->state = g_renew(guint32, top->state, capacity);
-    top->capacity = capacity;
-}
-
-void lens_lane_allow_gaps(LensLane *lane) {
-    LensIntervals *top = lane->levels;
-    if (lane->is_seamless)
-        top->end = g_memdup2(top->end, top->capacity * sizeof *top->end);
-    lane->is_seamless = FALSE;
-}
-
 void lens_lane_add_level(LensLane *lane) {
     /* The array's capacity is the next power of two. */
     if ((lane->n_levels & (lane->n_levels - 1)) == 0)
@@ -109,7 +94,7 @@ void lens_lane_add_level(LensLane *lane) {
 gboolean lens_trace_add_interval(LensTrace *trace, guint32 lane, guint32 depth, LensTimeRange times,
                                  guint32 state) {
     LensLane *target = lane_at(trace, lane);
-    lens_lane_allow_gaps(target);
+    lens_intervals_part_columns(target->levels);
     while (target->n_levels <= depth)
         lens_lane_add_level(target);
     LensIntervals *level = &target->levels[depth];
@@ -168,7 +153,7 @@ void lens_trace_coarsen(LensTrace *trace) {
     }
     for (guint32 i = 0; i < trace->lanes->len; i++) {
         LensLane *lane = lane_at(trace, i);
-        lens_lane_allow_gaps(lane);
+        lens_intervals_part_columns(lane->levels);
         coarsen(&lane->latest, 1);
         for (guint level = 0; level < lane->n_levels; level++) {
             coarsen(lane->levels[level].start, lane->levels[level].count);

@@ -25,8 +25,6 @@ guint32 lens_trace_add_worker(LensTrace *trace, guint32 container, gint32 id, gu
 
 /* These serve the inline functions below, which run once for each line or record of a file. */
 void lens_lane_add_level(LensLane *lane);
-void lens_lane_resize_seamless(LensLane *lane, gsize capacity);
-void lens_lane_allow_gaps(LensLane *lane);
 void lens_variable_grow(LensVariable *variable);
 
 /* Moves the lane's clock on, and ends the states that are open at `depth` or deeper. */
@@ -44,11 +42,8 @@ static inline void lens_lane_close(LensLane *lane, guint32 depth, LensTime time)
 static inline void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime time,
                                         guint32 state) {
     LensLane *target = &g_array_index(trace->lanes, LensLane, lane);
-    const LensIntervals *top = target->levels;
-    if (G_UNLIKELY(target->n_open == 0 && top->count > 0))
-        lens_lane_allow_gaps(target);
-    if (G_UNLIKELY(top->count == top->capacity) && target->is_seamless)
-        lens_lane_resize_seamless(target, lens_intervals_next_capacity(top->capacity));
+    if (G_UNLIKELY(target->n_open == 0 && target->levels->count > 0))
+        lens_intervals_part_columns(target->levels);
     lens_lane_close(target, 0, time);
     target->n_open = 1;
     lens_intervals_append(target->levels, target->latest, target->latest, state);
@@ -57,8 +52,8 @@ static inline void lens_trace_set_state(LensTrace *trace, guint32 lane, LensTime
 static inline gboolean lens_trace_push_state(LensTrace *trace, guint32 lane, LensTime time,
                                              guint32 state) {
     LensLane *target = &g_array_index(trace->lanes, LensLane, lane);
-    if (G_UNLIKELY((target->n_open == 0) & target->is_seamless))
-        lens_lane_allow_gaps(target);
+    if (G_UNLIKELY((target->n_open == 0) & target->levels->is_seamless))
+        lens_intervals_part_columns(target->levels);
     if (G_UNLIKELY(target->n_open == target->n_levels)) {
         if (target->n_levels >= LENS_MAX_NESTING)
             return FALSE;

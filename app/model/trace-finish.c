@@ -1,9 +1,6 @@
 #include "model/time-sort.h"
 #include "model/trace-builder.h"
 
-/* Room for fewer intervals is not worth giving back. */
-#define LEAST_TRIMMED 32
-
 static void cover(LensTimeRange *span, LensTime start, LensTime end) {
     span->start = MIN(span->start, start);
     span->end = MAX(span->end, end);
@@ -39,18 +36,6 @@ static LensTimeRange find_span(const LensTrace *trace, LensTime end) {
     return span;
 }
 
-static void trim_lane(LensLane *lane) {
-    for (guint depth = 0; depth < lane->n_levels; depth++) {
-        LensIntervals *level = &lane->levels[depth];
-        if (level->capacity - level->count < LEAST_TRIMMED)
-            continue;
-        if (depth == 0 && lane->is_seamless)
-            lens_lane_resize_seamless(lane, level->count);
-        else
-            lens_intervals_trim(level);
-    }
-}
-
 static void end_everything(LensTrace *trace) {
     for (guint i = 0; i < trace->containers->len; i++) {
         LensContainer *container = &g_array_index(trace->containers, LensContainer, i);
@@ -67,7 +52,8 @@ static void end_everything(LensTrace *trace) {
             role == LENS_ROLE_WORKER || role == LENS_ROLE_THREAD || role == LENS_ROLE_MPI_THREAD;
         if (lane->n_open > 0)
             lens_trace_reset_state(trace, i, lens_trace_container(trace, lane->container)->end);
-        trim_lane(lane);
+        for (guint depth = 0; depth < lane->n_levels; depth++)
+            lens_intervals_trim(&lane->levels[depth]);
     }
 }
 

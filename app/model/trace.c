@@ -3,10 +3,9 @@
 #include "base/number.h"
 
 void lens_lane_empty(LensLane *lane) {
-    if (lane->is_seamless)
-        lane->levels->end = NULL;
     for (guint level = 0; level < lane->n_levels; level++)
         lens_intervals_clear(&lane->levels[level]);
+    lens_intervals_share_columns(lane->levels);
     lane->n_levels = 1;
     lane->n_open = 0;
     lane->latest = LENS_NO_TIME;

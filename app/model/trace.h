@@ -52,9 +52,6 @@ typedef struct {
     guint32 n_open;   /* while building */
     LensTime latest;  /* of its last change; LENS_NO_TIME if it had none */
     LensIntervals *levels;
-    /* Each state of the top level ends as the next starts, so that level's `end` column is its
-     * `start` column read one place further on: 12 bytes an interval instead of 20. */
-    gboolean is_seamless;
     gboolean has_repeats; /* StarPU may set a state twice at one instant, which is one visit */
 } LensLane;
 
@@ -68,7 +65,8 @@ static inline gboolean lens_lane_is_repeat(const LensLane *lane, gsize index) {
     const gsize next = index + 1;
     /* No short cuts: empty intervals come too irregularly for a branch. */
     return lane->has_repeats && next < top->count &&
-           (top->start[next] == top->start[index]) & (top->state[next] == top->state[index]);
+           (top->start[next] == top->start[index]) &
+               (lens_intervals_state(top, next) == lens_intervals_state(top, index));
 }
 
 typedef struct {
@@ -146,7 +144,6 @@ typedef struct {
     gboolean is_starpu;
     gboolean has_dependencies; /* the source records them, even if this run had none */
     gboolean sets_tasks_once;  /* StarPU's Paje file of it has no zero-length copy of each task */
-    gboolean shares_columns;   /* new lanes start seamless: their reader moves each time once */
     int digits;                /* a tick is 10^-digits of the file's unit: 6 for StarPU */
     double unit_ms;            /* that unit in milliseconds: 1 for StarPU, 1000 for seconds */
     LensTimeRange span;

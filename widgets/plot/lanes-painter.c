@@ -228,7 +228,8 @@ static gboolean needs_seam(const LensLaneScene *scene, const LensIntervals *inte
         before--;
         if ((double)(intervals->start[i] - intervals->end[before]) > scene->grid.width)
             break;
-        if (style_of[intervals->state[before]] == style_of[intervals->state[i]])
+        if (style_of[lens_intervals_state(intervals, before)] ==
+            style_of[lens_intervals_state(intervals, i)])
             return lens_grid_locate(&scene->grid, intervals->start[i]) > 0;
     }
     return FALSE;

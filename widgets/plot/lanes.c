@@ -146,7 +146,7 @@ static LensRgb ink_on(LensRgb rgb) {
 static void draw_name(const LensLaneScene *scene, const LensWideInterval *wide, cairo_t *cr) {
     const LensLanes *lanes = scene->lanes;
     const LensTrack *track = &lanes->tracks[wide->track];
-    guint32 state = track->intervals->state[wide->interval];
+    guint32 state = lens_intervals_state(track->intervals, wide->interval);
     guint style = lanes->style_of[state];
     if (scene->inks[style].hidden || lens_lane_is_dimmed(lanes, track, style))
         return;
@@ -215,7 +215,7 @@ static void draw(const LensLayer *layer, const LensFrame *asked, cairo_t *cr) {
 static double rate(const LensLaneScene *scene, const LensTrack *track, gsize i, double time,
                    double ticks_per_unit) {
     const LensIntervals *intervals = track->intervals;
-    guint style = scene->lanes->style_of[intervals->state[i]];
+    guint style = scene->lanes->style_of[lens_intervals_state(intervals, i)];
     double start = (double)intervals->start[i], end = (double)intervals->end[i];
     double distance = fmax(fmax(start - time, time - end), 0) / ticks_per_unit;
     double width = (end - start) / ticks_per_unit;

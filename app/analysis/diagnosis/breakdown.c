@@ -55,7 +55,7 @@ static void find_reasons(const LensHistory *history, LensTimeRange span, LensInt
         LensStage stage = 0;
         while (stage < LENS_N_STAGES && !holds_at(&stages[stage], from, &to))
             stage++;
-        if (idle->count && idle->state[idle->count - 1] == reasons[stage])
+        if (idle->count && lens_intervals_state(idle, idle->count - 1) == reasons[stage])
             idle->end[idle->count - 1] = to;
         else
             lens_intervals_append(idle, from, to, reasons[stage]);
@@ -88,11 +88,12 @@ static void add_idle(LensShares *shares, Idle *idle, guint32 worker, LensTime st
         return;
     const LensIntervals *why = &idle->reasons;
     gsize first = idle->at = find_reason(why, idle->at, start);
-    lens_shares_add(shares, worker, why->state[first], start, MIN(end, why->end[first]));
+    lens_shares_add(shares, worker, lens_intervals_state(why, first), start,
+                    MIN(end, why->end[first]));
     if (end <= why->end[first])
         return;
     gsize last = idle->at = find_reason(why, first, end);
-    lens_shares_add(shares, worker, why->state[last], why->start[last], end);
+    lens_shares_add(shares, worker, lens_intervals_state(why, last), why->start[last], end);
     for (guint part = 0; part < LENS_N_PARTS; part++)
         lens_shares_add_to_row(shares, worker, part,
                                idle->before[last][part] - idle->before[first + 1][part]);
@@ -121,7 +122,7 @@ LensShares *lens_breakdown_new(const LensHistory *history, LensTimeRange span, g
     idle.entering = g_new0(gint64, why->count + 1);
     for (gsize i = 0; i < why->count; i++) {
         memcpy(idle.before[i + 1], idle.before[i], sizeof *idle.before);
-        idle.before[i + 1][why->state[i]] += why->end[i] - why->start[i];
+        idle.before[i + 1][lens_intervals_state(why, i)] += why->end[i] - why->start[i];
     }
 
     for (guint32 worker = 0; worker < shares->n_rows; worker++)
@@ -129,7 +130,8 @@ LensShares *lens_breakdown_new(const LensHistory *history, LensTimeRange span, g
     gint64 n_idle = 0;
     for (gsize i = 0; i < why->count; i++) {
         n_idle += idle.entering[i];
-        lens_shares_add_to_cells(shares, why->state[i], why->start[i], why->end[i], (double)n_idle);
+        lens_shares_add_to_cells(shares, lens_intervals_state(why, i), why->start[i], why->end[i],
+                                 (double)n_idle);
     }
     lens_shares_finish(shares);
     lens_intervals_clear(&idle.reasons);

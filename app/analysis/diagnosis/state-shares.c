@@ -51,11 +51,12 @@ static void visit_level(Visitor *visitor, const LensIntervals *states, const Len
         LensTime from = MAX(states->start[i], range.start), to = MIN(states->end[i], range.end);
         for (; child < last_child && deeper->start[child] < to; child++) {
             if (deeper->start[child] > from)
-                visitor->visit(visitor, states->state[i], from, deeper->start[child]);
+                visitor->visit(visitor, lens_intervals_state(states, i), from,
+                               deeper->start[child]);
             from = MAX(from, deeper->end[child]);
         }
         if (to > from)
-            visitor->visit(visitor, states->state[i], from, to);
+            visitor->visit(visitor, lens_intervals_state(states, i), from, to);
     }
 }
 

@@ -21,7 +21,7 @@ static void add_pauses(GArray *pauses, const LensLane *lane, gint32 rank, const 
     for (guint32 level = 0; level < lane->n_levels; level++) {
         const LensIntervals *states = &lane->levels[level];
         for (gsize i = 0; i < states->count; i++) {
-            Pausing how = pausing[states->state[i]];
+            Pausing how = pausing[lens_intervals_state(states, i)];
             if (how == PAUSES_NOT || states->start[i] == states->end[i])
                 continue;
             LensPause pause = {states->start[i], states->end[i], rank, how == PAUSES_FOR_ALL};
@@ -40,7 +40,7 @@ static void add_pauses(GArray *pauses, const LensLane *lane, gint32 rank, const 
 }
 
 static gboolean is_runtime(const LensTrace *trace, const LensIntervals *states, gsize i) {
-    return lens_trace_state(trace, states->state[i])->class == LENS_CLASS_RUNTIME;
+    return lens_trace_state(trace, lens_intervals_state(states, i))->class == LENS_CLASS_RUNTIME;
 }
 
 static LensTime *runtime_sums_new(const LensTrace *trace, const LensIntervals *states) {

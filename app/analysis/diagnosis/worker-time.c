@@ -24,7 +24,8 @@ static gboolean data_can_move(const LensTrace *trace) {
         const LensIntervals *states =
             lens_trace_lane(trace, lens_trace_worker(trace, worker)->lane)->levels;
         for (gsize i = 0; i < states->count; i++)
-            n_fetches += lens_trace_state(trace, states->state[i])->class == LENS_CLASS_DATA &&
+            n_fetches += lens_trace_state(trace, lens_intervals_state(states, i))->class ==
+                             LENS_CLASS_DATA &&
                          (double)(states->end[i] - states->start[i]) > long_ticks;
     }
     return n_fetches * 20 > trace->tasks->len;
@@ -77,7 +78,7 @@ static gboolean advance_in_driver(LensBusyWalk *walk, LensTime from, LensTime to
     from = MAX(from, walk->end);
     for (; walk->next_of_driver < driver->count; walk->next_of_driver++) {
         gsize i = walk->next_of_driver;
-        Meaning meaning = walk->meanings[driver->state[i]];
+        Meaning meaning = walk->meanings[lens_intervals_state(driver, i)];
         LensTime start = MAX(driver->start[i], from), end = MIN(driver->end[i], to);
         if (start < end && (meaning == MEANS_RUNTIME || meaning >= MEANS_DATA)) {
             walk->start = start;
@@ -94,7 +95,7 @@ static gboolean advance_in_driver(LensBusyWalk *walk, LensTime from, LensTime to
 void lens_busy_walk_advance(LensBusyWalk *walk) {
     const LensIntervals *states = walk->states;
     for (; walk->next < states->count; walk->next++) {
-        Meaning meaning = walk->meanings[states->state[walk->next]];
+        Meaning meaning = walk->meanings[lens_intervals_state(states, walk->next)];
         LensTime start = states->start[walk->next], end = states->end[walk->next];
         walk->fetching = meaning == MEANS_FETCH || (walk->fetching && meaning > MEANS_TASK);
         if (meaning == MEANS_IDLE) {

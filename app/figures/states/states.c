@@ -109,10 +109,10 @@ static void add_side_by_side_table(const LensStates *states, LensResult *result)
 
     g_autofree guint32 *key_of_entry = g_new(guint32, states->entries->len);
     g_autoptr(GArray) keys = lens_states_match(states, key_of_entry);
-    g_autofree LensStateStats *cells = g_new0(LensStateStats, (gsize)keys->len * n_runs);
+    g_autofree LensTotal *cells = g_new0(LensTotal, (gsize)keys->len * n_runs);
     for (guint i = 0; i < states->entries->len; i++) {
         const LensStateEntry *entry = lens_states_entry(states, i);
-        LensStateStats *cell = &cells[(gsize)key_of_entry[i] * n_runs + entry->run];
+        LensTotal *cell = &cells[(gsize)key_of_entry[i] * n_runs + entry->run];
         cell->count += entry->stats.count;
         cell->total += total_in_unit(states, entry);
     }

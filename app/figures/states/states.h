@@ -9,7 +9,7 @@
 typedef struct {
     const char *type, *name, *group;
     guint32 run, state;
-    LensStateStats stats;
+    LensTotal stats;
 } LensStateEntry;
 
 typedef struct {

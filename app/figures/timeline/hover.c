@@ -140,7 +140,8 @@ void lens_timeline_describe(const LensLanes *lanes, const LensFrame *frame, cons
     }
     const LensLane *lane = lens_trace_lane(trace, track->id);
     const LensContainer *container = lens_trace_container(trace, lane->container);
-    const LensState *state = lens_trace_state(trace, track->intervals->state[interval]);
+    const LensState *state =
+        lens_trace_state(trace, lens_intervals_state(track->intervals, interval));
     guint32 task = LENS_NONE;
     if (container->role == LENS_ROLE_WORKER && state->class == LENS_CLASS_TASK)
         task = find_task(trace, container->worker, times);

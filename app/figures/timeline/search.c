@@ -62,12 +62,13 @@ static void pick_lasting(LensTimeline *timeline) {
         gsize i, last;
         lens_intervals_find(intervals, range, &i, &last);
         for (; i < last; i++) {
-            if (!timeline->wanted[intervals->state[i]] || !lasts(timeline, intervals, i))
+            if (!timeline->wanted[lens_intervals_state(intervals, i)] ||
+                !lasts(timeline, intervals, i))
                 continue;
             if (!picked)
                 picked = lens_timeline_add_own_track(timeline, track);
             lens_intervals_append(picked, intervals->start[i], intervals->end[i],
-                                  intervals->state[i]);
+                                  lens_intervals_state(intervals, i));
         }
     }
     timeline->dims_all = TRUE;
@@ -187,7 +188,8 @@ static gint64 count_matches(const LensTimeline *timeline) {
              level++) {
             gsize k, last;
             for (lens_intervals_find(level, timeline->range, &k, &last); k < last; k++)
-                count += timeline->wanted[level->state[k]] && lasts(timeline, level, k);
+                count +=
+                    timeline->wanted[lens_intervals_state(level, k)] && lasts(timeline, level, k);
         }
     }
     return count;

@@ -116,8 +116,9 @@ static guint32 find_state(const LensTrace *trace, const LensTask *task) {
         gsize i, last;
         lens_intervals_find(&lane->levels[level], (LensTimeRange){middle, middle}, &i, &last);
         for (; i < last; i++) {
-            if (lens_trace_state(trace, lane->levels[level].state[i])->class == LENS_CLASS_TASK)
-                return lane->levels[level].state[i];
+            if (lens_trace_state(trace, lens_intervals_state(&lane->levels[level], i))->class ==
+                LENS_CLASS_TASK)
+                return lens_intervals_state(&lane->levels[level], i);
         }
     }
     return LENS_NONE;

@@ -27,7 +27,6 @@ LensTrace *lens_fxt_trace_new(void) {
     LensTrace *trace = lens_trace_new(6, 1);
     trace->is_starpu = TRUE;
     trace->has_dependencies = TRUE;
-    trace->shares_columns = TRUE;
     guint32 name = lens_names_intern(trace->names, lens_text("root"));
     guint32 type = lens_names_intern(trace->names, lens_text("MPI Program"));
     lens_trace_add_container(trace, name, type, 0, LENS_ROLE_OTHER, 0);

@@ -61,13 +61,13 @@ static void shift_message_ends(const Move *move, GArray *ends) {
 }
 
 /* In a seamless level each end but the last is the next start, and must move only once. */
-static void shift_level(const Move *move, LensIntervals *level, gboolean is_seamless) {
+static void shift_level(const Move *move, LensIntervals *level) {
     for (gsize i = 0; i < level->count; i++) {
         lens_fxt_clock_apply(move->clock, &level->start[i]);
-        if (!is_seamless || i + 1 == level->count)
+        if (!level->is_seamless || i + 1 == level->count)
             lens_fxt_clock_apply(move->clock, &level->end[i]);
-        level->state[i] = move->states[level->state[i]];
     }
+    lens_intervals_map_states(level, move->states);
 }
 
 /* The bulk of the work, which touches nothing of the other ranks. */
@@ -78,7 +78,7 @@ static void shift_columns(LensLoop *loop, guint index) {
         LensLane *lane = &g_array_index(rank->lanes, LensLane, i);
         lens_fxt_clock_apply(move->clock, &lane->latest);
         for (guint depth = 0; depth < lane->n_levels; depth++)
-            shift_level(move, &lane->levels[depth], depth == 0 && lane->is_seamless);
+            shift_level(move, &lane->levels[depth]);
     }
     for (guint i = 0; i < rank->variables->len; i++) {
         const LensVariable *variable = lens_trace_variable(rank, i);

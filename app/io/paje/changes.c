@@ -49,7 +49,7 @@ static void unwind(LensLane *lane, History *history) {
         if (change.kind == LENS_CHANGE_SET || change.kind == LENS_CHANGE_PUSH) {
             guint32 depth = change.kind == LENS_CHANGE_SET ? 0 : n_open;
             change.time = lane->levels[depth].start[taken[depth]];
-            change.state = lane->levels[depth].state[taken[depth]++];
+            change.state = lens_intervals_state(&lane->levels[depth], taken[depth]++);
             n_open = depth + 1;
         } else {
             n_open = change.kind == LENS_CHANGE_RESET ? 0 : n_open - 1;
@@ -65,11 +65,11 @@ static void unwind(LensLane *lane, History *history) {
 /* Whether the change only restates the lane's last one. If so, it is applied. */
 static gboolean restate(LensTrace *trace, const LensLane *lane, LensTime time, LensChangeKind kind,
                         guint32 state) {
-    const LensIntervals *top = &lane->levels[0];
+    LensIntervals *top = &lane->levels[0];
     if (lane->n_open != 1 || top->start[top->count - 1] != time ||
-        (kind == LENS_CHANGE_REPEAT && top->state[top->count - 1] != state))
+        (kind == LENS_CHANGE_REPEAT && lens_intervals_state(top, top->count - 1) != state))
         return FALSE;
-    top->state[top->count - 1] = state;
+    lens_intervals_set_state(top, top->count - 1, state);
     trace->sets_tasks_once = FALSE;
     return TRUE;
 }
@@ -157,7 +157,7 @@ void lens_changes_prefetch(const LensChanges *changes, guint32 lane, guint stage
     } else if (target->levels->count > 0) {
         __builtin_prefetch(&target->levels->start[target->levels->count]);
         __builtin_prefetch(&target->levels->end[target->levels->count]);
-        __builtin_prefetch(&target->levels->state[target->levels->count]);
+        __builtin_prefetch(lens_intervals_locate_state(target->levels, target->levels->count));
         __builtin_prefetch(&history->journal[history->count]);
     }
 }

@@ -11,7 +11,6 @@ void lens_draft_init(LensDraft *draft, LensInput *input) {
     lens_id_map_set(&draft->by_name, lens_draft_intern(draft, lens_text("/")), 0);
     lens_draft_set_producer(draft, FALSE);
     draft->trace->sets_tasks_once = TRUE;
-    draft->trace->shares_columns = TRUE;
 }
 
 void lens_draft_clear(LensDraft *draft) {

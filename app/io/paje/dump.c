@@ -161,7 +161,7 @@ static void write_container(Writer *writer, guint32 index) {
 
 static void write_state(Writer *writer, const LensIntervals *level, gsize index, guint depth) {
     const LensTime start = level->start[index], end = level->end[index];
-    const guint32 state = level->state[index];
+    const guint32 state = lens_intervals_state(level, index);
     if (!touches(writer, start, end))
         return;
     for (int copy = writer->has_copy[state] && start >= writer->range.start; copy >= 0; copy--) {

@@ -65,7 +65,7 @@ static void fill_from_interval(Collector *collector, guint32 worker, LensTask *t
     task->rank = runner->rank;
     task->start = top->start[at];
     task->end = top->end[at];
-    task->name = lens_trace_state(collector->trace, top->state[at])->name;
+    task->name = lens_trace_state(collector->trace, lens_intervals_state(top, at))->name;
 }
 
 /* Adds the worker's tasks that start before `time`. TRUE if the next one starts at it. */
@@ -75,7 +75,7 @@ static gboolean advance(Collector *collector, guint32 worker, LensTime time) {
         lens_trace_lane(trace, lens_trace_worker(trace, worker)->lane)->levels;
     gsize *at = &collector->cursors[worker];
     while (*at < top->count && top->start[*at] <= time) {
-        if (lens_trace_state(trace, top->state[*at])->class != LENS_CLASS_TASK) {
+        if (lens_trace_state(trace, lens_intervals_state(top, *at))->class != LENS_CLASS_TASK) {
             ++*at;
         } else if (top->start[*at] == time) {
             return TRUE;
