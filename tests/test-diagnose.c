@@ -100,7 +100,13 @@ static void test_corpus_others(void) {
     g_autoptr(JsonObject) paje =
         test_cli_object("diagnose", test_corpus("starpu/mpi-1.4/paje.trace"));
     g_assert_cmpstr(text_of(test_json_item(mpi, "findings", 0), "kind"), ==, "transfers");
-    g_assert_cmpstr(text_of(test_json_item(paje, "findings", 0), "kind"), ==, "transfers");
+    for (guint i = 0; i < 3; i++) {
+        JsonObject *raw = test_json_item(mpi, "findings", i);
+        JsonObject *inferred = test_json_item(paje, "findings", i);
+        g_assert_cmpstr(text_of(inferred, "subject"), ==, text_of(raw, "subject"));
+        g_assert_cmpfloat_with_epsilon(number(inferred, "lost_ms") / number(raw, "lost_ms"), 1,
+                                       0.05);
+    }
     test_assert_contains(text_of(test_json_item(mpi, "findings", 1), "text"), "of the delay in “");
     static const char *const others[] = {"killed", "gpu-large", "models-1.3",
                                          "models-1.0/paje.trace"};
@@ -202,6 +208,39 @@ static void test_foreign_trace(void) {
     g_free(test_cli_ok("diagnose", "ranks.trace", "-o", "ranks.pdf"));
     g_autofree char *page = test_pdf_text("ranks.pdf");
     g_assert_true(g_regex_match_simple("rank0.*rank1", page, G_REGEX_DOTALL, 0));
+}
+
+#define TASK(job, waits, worker, start, end)                                                       \
+    "Name: T\nJobId: " #job "\nDependsOn: " waits "\nWorkerId: " #worker "\nMemoryNode: 0\n"       \
+    "SubmitTime: 0\nStartTime: " #start "\nEndTime: " #end "\nMPIRank: -1\n\n"
+
+static void test_contradictions(void) {
+    test_write("cycle/tasks.rec",
+               TASK(1, "3", 0, 1, 2) TASK(2, "1 2", 1, 2, 3) TASK(3, "2", 0, 3, 4));
+    g_autoptr(JsonObject) cycle = test_cli_object("diagnose", "cycle");
+    g_assert_cmpfloat(number(cycle, "critical_path_ms"), ==, 3);
+    g_autofree char *ignored = test_cli_ok("diagnose", "cycle");
+    test_assert_contains(ignored, "ignored, because");
+
+    test_write("overlap/tasks.rec", TASK(1, "9", 0, 1, 6) TASK(2, "9", 0, 2, 7));
+    g_autofree char *overlap = test_cli_ok("diagnose", "overlap");
+    test_assert_contains(overlap, "1 task overlaps an earlier one");
+    g_assert_null(strstr(overlap, "ignored"));
+    g_assert_null(strstr(overlap, "Workers ran tasks for"));
+
+    test_write("instant/tasks.rec", TASK(1, "9", 0, 1, 1));
+    g_autofree char *compared = test_cli_ok("compare", "instant", "cycle", "--format", "text");
+    test_assert_contains(compared, "∞ %");
+}
+
+static void test_lanes(void) {
+    const char *run = test_sample("cholesky-lws");
+    test_assert_fails(test_cli("diagnose", run, "--lanes", "GPU*", "-o", "none.png"), 0,
+                      "no lane matches");
+    test_assert_fails(test_cli("tasks", run, "--lanes", "GPU*", "-o", "none.png"), 0,
+                      "no task or group matches");
+    g_autoptr(TestRun) some = test_cli("diagnose", run, "--lanes", "cuda*", "-o", "some.png");
+    g_assert_cmpstr(some->err, ==, "");
 }
 
 static void test_other_inputs(void) {
@@ -311,5 +350,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/diagnose/lacking-evidence", test_lacking_evidence);
     g_test_add_func("/diagnose/many-workers", test_many_workers);
     g_test_add_func("/diagnose/no-length", test_no_length);
+    g_test_add_func("/diagnose/contradictions", test_contradictions);
+    g_test_add_func("/diagnose/lanes", test_lanes);
     return g_test_run();
 }

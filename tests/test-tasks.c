@@ -1,5 +1,5 @@
-/* The tasks command, and tasks.rec alone and beside a Paje file. */
-#include "support.h"
+/* The tasks and messages commands, and tasks.rec alone and beside a Paje file. */
+#include "support/paje.h"
 
 #define RECORDS_A                                                                                  \
     "Control: WontUse\nJobId: 9\nSubmitTime: 0.100000\nMPIRank: -1\n\n"                            \
@@ -71,7 +71,7 @@ static void test_statistics(void) {
     g_assert_cmpuint(ranged->n_rows, ==, 1);
     g_assert_cmpfloat(test_number(ranged, 0, "total_ms"), ==, 10);
     test_assert_fails(test_cli("tasks", "-r", "6:7", "tasks.rec", "-o", "none.png"), 0,
-                      "No task starts in this range");
+                      "no task starts in this range");
 }
 
 static void test_figure(void) {
@@ -111,6 +111,38 @@ static void test_beside_paje(void) {
     test_assert_fails(test_cli("info", "other"), 0, "not those of the Paje file beside them");
 }
 
+static void test_links(void) {
+    test_write_paje("links.trace", "4 T 0 P P Topology\n18 0 0 T G a t\n19 0 0 T G b t\n"
+                                   "18 1 0 L PTP b k1\n19 1.5 0 L PTP a k1\n"
+                                   "18 2 0 L PTP a k2\n19 3 0 L PTP b k2\n"
+                                   "18 4 0 L PTP a k3\n19 7 0 L PTP b k3\n");
+    g_autoptr(TestRun) run = test_cli("messages", "links.trace");
+    test_assert_contains(run->err, "1 link describes the platform");
+    g_assert_cmpstr(strchr(run->out, '\n') + 1, ==,
+                    "alpha,beta,2,,2000.000000,2000.000000,2900.000000,1000.000000,3000.000000,0\n"
+                    "beta,alpha,1,,500.000000,500.000000,500.000000,500.000000,500.000000,0\n");
+    g_autoptr(TestTable) late = test_cli_table("messages", "-r", "3:", "links.trace");
+    g_assert_cmpuint(late->n_rows, ==, 1);
+    test_assert_fails(test_cli("check", "links.trace", "--max", "message_bytes=1"), 3,
+                      "cannot be measured");
+
+    g_free(test_cli_ok("messages", "links.trace", "--lanes", "b*", "-o", "links.pdf"));
+    g_autofree char *page = test_pdf_text("links.pdf");
+    test_assert_contains(page, "records no sizes");
+    test_assert_contains(page, "beta");
+    g_assert_null(strstr(page, "alpha"));
+}
+
+static void test_links_between_namesakes(void) {
+    test_write_paje("threads.trace",
+                    "0 H P Thread\n4 M 0 H H Message\n6 0 ta H a main\n6 0 tb H b main\n"
+                    "%EventDef PajeStartLink 90\n% Time date\n% Container string\n% Type string\n"
+                    "% Value string\n% StartContainer string\n% Key string\n% Size int\n"
+                    "%EndEventDef\n90 1 0 M PTP tb k 4096\n19 2 0 M PTP ta k\n");
+    g_autofree char *table = test_cli_ok("messages", "threads.trace");
+    test_assert_contains(table, "\nbeta/main,alpha/main,1,4096,1000.000000,");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/tasks/records", test_records);
@@ -119,5 +151,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/tasks/statistics", test_statistics);
     g_test_add_func("/tasks/figure", test_figure);
     g_test_add_func("/tasks/beside-paje", test_beside_paje);
+    g_test_add_func("/messages/links", test_links);
+    g_test_add_func("/messages/namesakes", test_links_between_namesakes);
     return g_test_run();
 }

@@ -1,7 +1,8 @@
 #include "analysis/task-graph.h"
 
-/* In place of a node: a job that never ran, and that the search has yet to reach. */
-#define UNREACHED (LENS_NONE - 1)
+/* In place of a job's node. */
+#define UNREACHED (LENS_NONE - 1) /* it never ran, and the search has yet to reach it */
+#define PENDING (LENS_NONE - 2)   /* it will have its turn */
 
 /* A job, and the first of its edges that the search has not followed. */
 typedef struct {
@@ -42,7 +43,8 @@ static inline void add_node(Builder *builder, guint32 job, const LensTask *task)
     guint32 *edges = &graph->before[graph->first[graph->n_nodes]], n = 0;
     for (guint32 edge = lists->first[job], end = lists->first[job + 1]; edge < end; edge++) {
         guint32 node = builder->node[lists->items[edge]];
-        if (node != LENS_NONE && (!n || edges[n - 1] != node))
+        graph->n_contradicted += node == PENDING;
+        if (node < PENDING && (!n || edges[n - 1] != node))
             edges[n++] = node;
     }
     if (!task && n < 2) {
@@ -64,7 +66,7 @@ static void add_ancestors(Builder *builder, guint32 task) {
         if (top->edge < lists->first[top->job + 1]) {
             guint32 before = lists->items[top->edge++];
             if (builder->node[before] == UNREACHED) {
-                builder->node[before] = LENS_NONE;
+                builder->node[before] = PENDING;
                 *++top = (Frame){before, lists->first[before]};
             }
         } else if (top > builder->stack) {
@@ -89,7 +91,7 @@ LensTaskGraph *lens_task_graph_new(const LensTaskOrder *order, const LensLists *
     for (guint32 job = 0; job < n_jobs; job++)
         node[job] = UNREACHED;
     for (guint32 i = 0; i < order->n; i++)
-        node[order->tasks[i]] = LENS_NONE;
+        node[order->tasks[i]] = PENDING;
     Builder builder = {graph, predecessors, node, stack};
     for (guint32 i = 0; i < order->n; i++) {
         if (order->n < n_jobs)

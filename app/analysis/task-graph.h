@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     const LensTrace *trace;
     guint32 n_nodes, n_tasks;
+    guint32 n_contradicted; /* edges that were left out */
     LensNode *nodes;
     guint32 *first; /* node i's predecessors are before[first[i]] up to before[first[i + 1]] */
     guint32 *before;

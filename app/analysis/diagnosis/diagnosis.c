@@ -111,9 +111,15 @@ gboolean lens_diagnosis_is_partial(const LensDiagnosis *diagnosis) {
 
 const char *lens_loss_name(LensLoss loss) {
     static const char *const names[LENS_N_LOSSES] = {
-        "dependencies", "slow-submission", "small-tasks", "slow-worker", "placement", "transfers",
-        "imbalance",    "outliers",        "other",       "work",        "workers"};
+        NC_("cause", "dependencies"), NC_("cause", "slow-submission"), NC_("cause", "small-tasks"),
+        NC_("cause", "slow-worker"),  NC_("cause", "placement"),       NC_("cause", "transfers"),
+        NC_("cause", "imbalance"),    NC_("cause", "outliers"),        NC_("cause", "other"),
+        NC_("cause", "work"),         NC_("cause", "workers")};
     return names[loss];
+}
+
+const char *lens_loss_label(LensLoss loss) {
+    return g_dpgettext2(NULL, "cause", lens_loss_name(loss));
 }
 
 static LensLoss loss_of(const LensDiagnosis *diagnosis, LensCause cause) {

@@ -66,8 +66,9 @@ typedef enum {
     LENS_N_LOSSES,
 } LensLoss;
 
-/* Such as "slow-worker". */
+/* Such as "slow-worker": for scripts, and translated for people. */
 const char *lens_loss_name(LensLoss loss);
+const char *lens_loss_label(LensLoss loss);
 
 double lens_diagnosis_lost_ms(const LensDiagnosis *diagnosis, LensLoss loss);
 

@@ -14,6 +14,7 @@ typedef struct {
     /* Ticks between `taken` and its start. The runtime has the rest. */
     LensTime data, idle;
 
+    gboolean overlaps;
     gint32 sender, receiver; /* ranks, if `arrived` is after `free` */
 } Wait;
 
@@ -87,6 +88,7 @@ static Wait follow_task(Builder *builder, guint32 node) {
     Worker *worker = &builder->workers[task->worker];
     wait.taken = MIN(MAX(wait.ready, worker->last_end), task->start);
     split_wait(&worker->busy, task->start, &wait);
+    wait.overlaps = worker->last_end > task->start;
     worker->last_end = MAX(worker->last_end, task->end);
     return wait;
 }
@@ -118,6 +120,7 @@ static void note_costs(Builder *builder, guint32 node, const Wait *wait) {
     LensHistory *history = builder->history;
     LensTime start = history->graph->nodes[node].start;
     history->submit[node] = wait->submit;
+    history->n_overlapping += wait->overlaps;
     history->last_submit = MAX(history->last_submit, wait->submit);
 
     /* Idle time counts as the runtime's, whose worker was slow to wake, unless nothing shows that

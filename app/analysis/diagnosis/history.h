@@ -41,6 +41,7 @@ typedef struct {
     LensTime origin;
     LensTime *submit; /* for each node; no earlier than the trace's first task */
     LensTime last_submit;
+    guint32 n_overlapping; /* that start before their worker has ended the one before */
 
     /* Sparse columns, for each node. Once it was submitted and its predecessors had ended, */
     double *message_ms;  /* it waited for messages */

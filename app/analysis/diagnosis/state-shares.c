@@ -13,12 +13,14 @@ static guint32 find_main_type(const LensTrace *trace) {
     return best;
 }
 
-static int compare_lanes(gconstpointer a, gconstpointer b, gpointer data) {
-    const LensTrace *trace = data;
-    guint32 left = lens_trace_lane(trace, *(const guint32 *)a)->container;
-    guint32 right = lens_trace_lane(trace, *(const guint32 *)b)->container;
-    return lens_natural_compare(lens_trace_name(trace, lens_trace_container(trace, left)->name),
-                                lens_trace_name(trace, lens_trace_container(trace, right)->name));
+static const char *name_of(const LensTrace *trace, guint32 lane) {
+    guint32 container = lens_trace_lane(trace, lane)->container;
+    return lens_trace_name(trace, lens_trace_container(trace, container)->name);
+}
+
+static int compare_lanes(gconstpointer a, gconstpointer b, gpointer trace) {
+    return lens_natural_compare(name_of(trace, *(const guint32 *)a),
+                                name_of(trace, *(const guint32 *)b));
 }
 
 GArray *lens_main_lanes_new(const LensTrace *trace) {
@@ -32,6 +34,10 @@ GArray *lens_main_lanes_new(const LensTrace *trace) {
     if (type != LENS_NONE)
         g_array_sort_with_data(lanes, compare_lanes, (gpointer)trace);
     return lanes;
+}
+
+const char *lens_main_lane_name(const LensTrace *trace, const GArray *lanes, guint index) {
+    return name_of(trace, g_array_index(lanes, guint32, index));
 }
 
 /* Visits the stretches of a lane in which one state is the innermost. Embed it first. */

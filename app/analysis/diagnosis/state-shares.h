@@ -7,6 +7,9 @@
  * covers the most time. */
 GArray *lens_main_lanes_new(const LensTrace *trace);
 
+/* The name of the container of one of them. */
+const char *lens_main_lane_name(const LensTrace *trace, const GArray *lanes, guint index);
+
 /* For each state of the trace, the time within `range` for which it was the innermost one on any of
  * `lanes`. */
 double *lens_innermost_times_new(const LensTrace *trace, const GArray *lanes, LensTimeRange range);

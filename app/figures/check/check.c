@@ -34,10 +34,10 @@ static gboolean judge(Check *check, const char *name, LensBound bound, double li
     gboolean passed = bound == LENS_BOUND_MAX ? value <= limit : value >= limit;
     if (isnan(value))
         lens_problems_add_each(check->result->problems,
-                               _("%s cannot be measured in this run, so its limit fails."), name);
+                               _("%s cannot be measured in this run, so its limit fails"), name);
     else if (isnan(limit))
         lens_problems_add_each(check->result->problems,
-                               _("%s cannot be measured in the baseline, so its limit fails."),
+                               _("%s cannot be measured in the baseline, so its limit fails"),
                                name);
 
     lens_table_add_text(check->table, name);

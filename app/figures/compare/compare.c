@@ -13,8 +13,8 @@ static void add_facts(const LensSides *sides, LensResult *result) {
                          ratio);
     if (a->n + b->n == 2)
         return;
-    lens_result_add_fact(result, "a_runs", _("Runs of A"), a->n, "%u", a->n);
-    lens_result_add_fact(result, "b_runs", _("Runs of B"), b->n, "%u", b->n);
+    lens_result_add_count(result, "a_runs", ngettext("Run of A", "Runs of A", a->n), a->n);
+    lens_result_add_count(result, "b_runs", ngettext("Run of B", "Runs of B", b->n), b->n);
     lens_result_add_duration(result, "a_spread_ms", _("Spread of A"),
                              a->n > 1 ? a->most - a->least : NAN);
     lens_result_add_duration(result, "b_spread_ms", _("Spread of B"),
@@ -65,8 +65,8 @@ typedef struct {
     double count[2], time_ms[2];
 } TaskTotals;
 
-/* Adds half of a run's tasks: each side has two middle runs, though they may be the same. */
-static void add_tasks(const LensTaskSet *set, guint side, GHashTable *by_name, GPtrArray *rows) {
+static void add_tasks(const LensTaskSet *set, guint side, double weight, GHashTable *by_name,
+                      GPtrArray *rows) {
     g_autofree TaskTotals **of_type = g_new(TaskTotals *, set->workload->types->len);
     for (guint32 type = 0; type < set->workload->types->len; type++) {
         const char *name = lens_workload_type(set->workload, type)->name;
@@ -78,8 +78,8 @@ static void add_tasks(const LensTaskSet *set, guint side, GHashTable *by_name, G
         g_ptr_array_add(rows, of_type[type]);
     }
     for (guint32 i = 0; i < set->n; i++) {
-        of_type[set->type[i]]->count[side] += 0.5;
-        of_type[set->type[i]]->time_ms[side] += set->duration_ms[i] / 2;
+        of_type[set->type[i]]->count[side] += weight;
+        of_type[set->type[i]]->time_ms[side] += weight * set->duration_ms[i];
     }
 }
 
@@ -92,9 +92,11 @@ static int compare_changes(gconstpointer a, gconstpointer b) {
 static void tabulate_tasks(const LensSides *sides, LensTable *table) {
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
-    for (guint side = 0; side < 2; side++)
-        for (guint i = 0; i < 2; i++)
-            add_tasks(sides->sides[side].middle[i]->diagnosis->set, side, by_name, rows);
+    for (guint side = 0; side < 2; side++) {
+        guint n = lens_side_count_middle(&sides->sides[side]);
+        for (guint i = 0; i < n; i++)
+            add_tasks(sides->sides[side].middle[i]->diagnosis->set, side, 1.0 / n, by_name, rows);
+    }
     g_ptr_array_sort(rows, compare_changes);
 
     lens_table_add_text_column(table, "task", _("Task"));

@@ -1,9 +1,7 @@
-#include "analysis/diagnosis/breakdown.h"
 #include "figures/compare/sides.h"
 #include "figures/summary/asides.h"
 #include "figures/summary/explanation.h"
 #include "figures/summary/phrases.h"
-#include "figures/summary/shares-figure.h"
 
 /* Below this share of the makespan, the remainder is not worth an explanation. */
 #define SMALL_REMAINDER 0.01
@@ -149,13 +147,11 @@ static void add_loss(Writer *writer, LensLoss loss) {
                       ? _("The rest comes from short delays and from changes too small to list.")
                       : lens_say(writer->strings,
                                  _("The runs lost different amounts of time to “%s”."),
-                                 lens_loss_name(loss)),
+                                 lens_loss_label(loss)),
                   NULL);
         return;
     }
-    g_autoptr(LensShares) breakdown =
-        lens_breakdown_new(diagnosis->history, diagnosis->set->span, LENS_SHARES_CELLS);
-    g_autoptr(LensExplanation) why = lens_explanation_new(diagnosis, breakdown, loss);
+    g_autoptr(LensExplanation) why = lens_explanation_new(diagnosis, worse->breakdown, loss);
     const char *name = worse->run->name;
     why->jump->run = g_strdup(name);
     const char *what = lens_say(writer->strings, _("In %s: %s"), name, why->what);

@@ -79,8 +79,8 @@ static void add_causes(Plot *plot) {
          n++) {
         double ms = causes_ms[ranked[n]];
         lens_axis_add_row(
-            y, &(LensRow){lens_loss_name(ranked[n]), lens_say(strings, "%s%s", ms > 0 ? "+" : "−",
-                                                              lens_say_ms(strings, fabs(ms)))});
+            y, &(LensRow){lens_loss_label(ranked[n]), lens_say(strings, "%s%s", ms > 0 ? "+" : "−",
+                                                               lens_say_ms(strings, fabs(ms)))});
     }
     LensAxisSpec x = {_("What each cause adds to B's makespan"), "ms", .from_zero = TRUE};
     LensPanel *panel = lens_figure_add_panel(plot->figure, lens_figure_add_axis(plot->figure, &x),

@@ -1,6 +1,9 @@
 #include "figures/compare/sides.h"
 
+#include "analysis/diagnosis/breakdown.h"
 #include "analysis/diagnosis/state-shares.h"
+#include "base/parallel.h"
+#include "figures/summary/shares-figure.h"
 
 /* A cause below these shares of the largest one, or of the makespan, is left in the remainder. */
 #define WORTH_A_CAUSE 0.01
@@ -57,16 +60,27 @@ static void diagnose_middle_runs(LensSides *sides) {
     }
 }
 
+typedef struct {
+    LensLoop loop;
+    LensComparedRun *runs[2];
+} Pair;
+
+static void attribute(LensLoop *loop, guint side) {
+    LensComparedRun *run = ((Pair *)loop)->runs[side], *other = ((Pair *)loop)->runs[!side];
+    if (run->breakdown)
+        return;
+    lens_diagnosis_attribute(run->diagnosis, other->diagnosis->normal, 0);
+    run->breakdown = lens_breakdown_new(run->diagnosis->history, run->span, LENS_SHARES_CELLS);
+}
+
 /* The middle runs are compared in pairs, lower with lower and upper with upper. */
 static void split_difference(LensSides *sides, guint n_pairs) {
     diagnose_middle_runs(sides);
-    for (guint pair = 0; pair < n_pairs; pair++) {
-        LensComparedRun *runs[] = {sides->sides[0].middle[pair], sides->sides[1].middle[pair]};
-        for (guint side = 0; side < 2; side++)
-            if (!runs[side]->diagnosis->known)
-                lens_diagnosis_attribute(runs[side]->diagnosis, runs[!side]->diagnosis->normal, 0);
+    for (guint i = 0; i < n_pairs; i++) {
+        Pair pair = {{attribute}, {sides->sides[0].middle[i], sides->sides[1].middle[i]}};
+        lens_parallel_for(&pair.loop, 2);
         double causes_ms[LENS_N_LOSSES];
-        lens_comparison_split(runs[0]->diagnosis, runs[1]->diagnosis, causes_ms);
+        lens_comparison_split(pair.runs[0]->diagnosis, pair.runs[1]->diagnosis, causes_ms);
         for (LensLoss loss = 0; loss < LENS_N_LOSSES; loss++)
             sides->causes_ms[loss] += causes_ms[loss] / n_pairs;
     }
@@ -91,7 +105,7 @@ static void settle_remainder(LensSides *sides) {
 static void time_states(LensSides *sides) {
     for (guint side = 0; side < 2; side++) {
         LensComparedRun *const *middle = sides->sides[side].middle;
-        guint n = middle[0] == middle[1] ? 1 : 2;
+        guint n = lens_side_count_middle(&sides->sides[side]);
         for (guint i = 0; i < n; i++) {
             g_autoptr(GArray) lanes = lens_main_lanes_new(middle[i]->run->trace);
             lens_state_times_add(sides->states, side, 1.0 / n, middle[i]->run->trace, lanes,
@@ -124,7 +138,7 @@ LensSides *lens_sides_new(const LensRequest *request, GError **error) {
     measure(b, sides->has_tasks);
     sides->difference_ms = b->lengths.median - a->lengths.median;
     if (sides->has_tasks)
-        split_difference(sides, a->runs->len % 2 && b->runs->len % 2 ? 1 : 2);
+        split_difference(sides, MAX(lens_side_count_middle(a), lens_side_count_middle(b)));
     settle_remainder(sides);
     time_states(sides);
     return sides;
@@ -132,8 +146,10 @@ LensSides *lens_sides_new(const LensRequest *request, GError **error) {
 
 void lens_sides_free(LensSides *sides) {
     for (guint side = 0; side < 2; side++) {
-        for (guint i = 0; i < 2; i++)
+        for (guint i = 0; i < 2; i++) {
             g_clear_pointer(&sides->sides[side].middle[i]->diagnosis, lens_diagnosis_free);
+            g_clear_pointer(&sides->sides[side].middle[i]->breakdown, lens_shares_free);
+        }
         g_array_unref(sides->sides[side].runs);
         g_free(sides->sides[side].name);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/diagnosis/comparison.h"
+#include "analysis/diagnosis/shares.h"
 #include "figures/analysis.h"
 #include "figures/summary/state-times.h"
 
@@ -9,7 +10,10 @@ typedef struct {
     const LensRun *run;
     LensTimeRange span; /* of its tasks, or of the whole trace if either side has none */
     double length_ms;
-    LensDiagnosis *diagnosis; /* of the middle runs alone, and only if they have tasks */
+
+    /* Of the middle runs alone, and only if they have tasks. */
+    LensDiagnosis *diagnosis;
+    LensShares *breakdown;
 } LensComparedRun;
 
 typedef struct {
@@ -20,6 +24,10 @@ typedef struct {
     /* The median is the mean of these two, which are one run if there is an odd number. */
     LensComparedRun *middle[2];
 } LensSide;
+
+static inline guint lens_side_count_middle(const LensSide *side) {
+    return side->middle[0] == side->middle[1] ? 1 : 2;
+}
 
 typedef struct {
     LensSide sides[2];

@@ -1,4 +1,6 @@
 /* Where a run's time went, and why. */
+#include "analysis/diagnosis/state-shares.h"
+#include "figures/lane-filter.h"
 #include "figures/registry.h"
 #include "figures/summary/parts.h"
 
@@ -48,11 +50,22 @@ static gboolean delegate(const LensRequest *request, LensResult *result, GError 
     return TRUE;
 }
 
+static gboolean has_chosen_lane(const LensTrace *trace, const LensParams *params) {
+    g_autoptr(LensLaneFilter) filter = lens_lane_filter_new(params);
+    g_autoptr(GArray) lanes = lens_main_lanes_new(trace);
+    for (guint i = 0; i < lanes->len; i++)
+        if (lens_lane_filter_keeps(filter, lens_main_lane_name(trace, lanes, i)))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean summarise_trace(const LensRequest *request, const LensTrace *trace,
                                 LensResult *result, GError **error) {
     LensTimeRange range;
     if (!lens_request_get_time_range(request, trace, &range, error))
         return FALSE;
+    if (lens_params_has(request->params, "lanes") && !has_chosen_lane(trace, request->params))
+        lens_problems_add(result->problems, 0, _("no lane matches --lanes"));
     g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range, LENS_EVIDENCE_RECORDED);
     if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
         return FALSE;

@@ -58,6 +58,29 @@ static gboolean has_runtime_states(const LensTrace *trace) {
     return FALSE;
 }
 
+static void note_contradictions(const LensDiagnosis *diagnosis, LensResult *result) {
+    guint n = diagnosis->graph->n_contradicted;
+    if (n > 0 && diagnosis->history->evidence == LENS_EVIDENCE_RECORDED)
+        lens_result_add_finding(
+            result, LENS_FINDING_NOTE, NULL,
+            ngettext("%u dependency is ignored, because it closes a cycle or its task started "
+                     "before the one that it waits for.",
+                     "%u dependencies are ignored, because they close a cycle or their tasks "
+                     "started before those that they wait for.",
+                     n),
+            n);
+    n = diagnosis->history->n_overlapping;
+    if (n > 0)
+        lens_result_add_finding(
+            result, LENS_FINDING_NOTE, NULL,
+            ngettext("%u task overlaps an earlier one on its worker. The bounds and the estimates "
+                     "take a worker to run one task at a time.",
+                     "%u tasks overlap earlier ones on their workers. The bounds and the estimates "
+                     "take a worker to run one task at a time.",
+                     n),
+            n);
+}
+
 void lens_note_missing_evidence(const LensDiagnosis *diagnosis, LensResult *result) {
     const LensHistory *history = diagnosis->history;
     if (history->evidence == LENS_EVIDENCE_INFERRED)
@@ -85,6 +108,7 @@ void lens_note_missing_evidence(const LensDiagnosis *diagnosis, LensResult *resu
              _("No two workers ran tasks of the same type and size, so a slow worker would go "
                "unseen."));
     note_untried_kinds(diagnosis, result);
+    note_contradictions(diagnosis, result);
 }
 
 /* The tasks that one model predicts, by kind of worker. */
@@ -130,8 +154,7 @@ static gboolean note_mismatch(const LensPerfModel *model, GArray *ratios, const 
     LensFinding *finding = lens_result_add_finding(
         result, "model-mismatch", lens_jump_set(lens_jump_new("perfmodel"), "symbol", model->name),
         _("On %s, the median %s task took %s times what its model predicts. A scheduler that "
-          "relies "
-          "on the model is misled: calibrate it again with STARPU_CALIBRATE=2."),
+          "relies on the model is misled: calibrate it again with STARPU_CALIBRATE=2."),
         set->workload->kinds[kind], model->symbol, lens_say_ratio(strings, ratio));
     finding->subject = g_strdup(model->symbol);
     finding->range = (LensSpan){lens_trace_to_ms(set->trace, set->span.start),

@@ -22,10 +22,7 @@ typedef struct {
 } Summary;
 
 static const char *lane_name(const Summary *summary, guint32 row) {
-    const LensLane *lane =
-        lens_trace_lane(summary->trace, g_array_index(summary->lanes, guint32, row));
-    return lens_trace_name(summary->trace,
-                           lens_trace_container(summary->trace, lane->container)->name);
+    return lens_main_lane_name(summary->trace, summary->lanes, row);
 }
 
 static LensJump *add_remark(const Summary *summary, guint32 part, const char *text,
@@ -87,8 +84,7 @@ static void describe_most_uneven(const Summary *summary, LensResult *result) {
     const char *text = lens_say(
         summary->strings,
         _("%s is the least evenly spread: it takes %s of the time on %s and %s on %s. If these "
-          "lanes "
-          "should do the same work, look there for an imbalance."),
+          "lanes should do the same work, look there for an imbalance."),
         lens_state_times_get(summary->times, uneven)->name,
         lens_say_share(summary->strings, lens_shares_row_ms(shares, high, uneven), span_ms),
         lane_name(summary, high),
@@ -158,8 +154,8 @@ void lens_summarise_states(const LensRequest *request, LensTimeRange range, Lens
     g_autoptr(GPtrArray) strings = lens_strings_new();
     Summary summary = {trace, lanes, times, shares, n_named, strings};
     lens_result_add_duration(result, "span_ms", _("Span"), lens_shares_span_ms(shares));
-    lens_result_add_fact(result, "lanes", _("Lanes"), lanes->len, "%u", lanes->len);
-    lens_result_add_fact(result, "states", _("States"), n_states, "%u", n_states);
+    lens_result_add_count(result, "lanes", ngettext("Lane", "Lanes", lanes->len), lanes->len);
+    lens_result_add_count(result, "states", ngettext("State", "States", n_states), n_states);
     if (n_named) {
         describe_longest(&summary, result);
         describe_most_uneven(&summary, result);

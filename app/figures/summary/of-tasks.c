@@ -22,7 +22,7 @@ static double find_efficiency(const LensDiagnosis *diagnosis) {
 static void note_efficiency(const LensDiagnosis *diagnosis, LensResult *result) {
     double efficiency = find_efficiency(diagnosis);
     double busy = diagnosis->set->work_ms / diagnosis->makespan_ms / diagnosis->trace->workers->len;
-    if (fabs(efficiency - busy) > WORTH_A_NOTE)
+    if (diagnosis->normal->n_kinds > 1 && fabs(efficiency - busy) > WORTH_A_NOTE)
         lens_result_add_finding(
             result, LENS_FINDING_NOTE, NULL,
             _("Workers ran tasks for %.0f %% of the time, yet the efficiency is %.0f %%. It "
@@ -38,8 +38,8 @@ static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
     lens_result_add_fact(result, "efficiency", _("Efficiency (bound / makespan)"), efficiency,
                          isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
     lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->set->work_ms);
-    lens_result_add_fact(result, "workers", _("Workers"), n_workers, "%u", n_workers);
-    lens_result_add_fact(result, "tasks", _("Tasks"), n_tasks, "%u", n_tasks);
+    lens_result_add_count(result, "workers", ngettext("Worker", "Workers", n_workers), n_workers);
+    lens_result_add_count(result, "tasks", ngettext("Task", "Tasks", n_tasks), n_tasks);
     lens_result_add_fact(result, "gflops", _("Rate"), diagnosis->gflops,
                          isnan(diagnosis->gflops)    ? "–"
                          : diagnosis->gflops < 999.5 ? "%.3g GFlop/s"

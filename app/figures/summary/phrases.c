@@ -30,6 +30,8 @@ const char *lens_say_ratio(GPtrArray *strings, double ratio) {
 }
 
 const char *lens_say_share(GPtrArray *strings, double part, double whole) {
+    if (whole <= 0 && part > 0)
+        return "∞ %";
     double percent = whole > 0 ? 100 * part / whole : 0;
     return lens_say(strings, percent < 0.95 && percent >= 0.05 ? "%.1f %%" : "%.0f %%", percent);
 }

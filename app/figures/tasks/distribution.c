@@ -69,9 +69,7 @@ static LensSpan settle_scale(Plot *plot, const GPtrArray *rows, const LensParams
     LensSpan all = {INFINITY, 0};
     for (guint i = 0; i < rows->len; i++) {
         const LensTypeStats *type = g_ptr_array_index(rows, i);
-        gsize first = 0;
-        while (first < type->count && type->durations_ms[first] <= 0)
-            first++;
+        gsize first = lens_sorted_count_below(type->durations_ms, type->count, G_MINDOUBLE);
         if (first < type->count)
             all = (LensSpan){MIN(all.from, type->durations_ms[first]),
                              MAX(all.to, type->durations_ms[type->count - 1])};
@@ -100,15 +98,7 @@ static double bin_edge(const Plot *plot, guint bin) {
 
 /* How many of the type's tasks are drawn left of `ms`. */
 static gsize count_below(const Plot *plot, const LensTypeStats *type, double ms) {
-    gsize low = 0, high = type->count;
-    while (low < high) {
-        gsize middle = low + (high - low) / 2;
-        if (MAX(type->durations_ms[middle], plot->least_ms) < ms)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return ms > plot->least_ms ? lens_sorted_count_below(type->durations_ms, type->count, ms) : 0;
 }
 
 static LensTable *bins_table_new(const LensTrace *trace) {
@@ -230,7 +220,7 @@ static void add_rows(const Plot *plot, LensAxis *axis, const GPtrArray *rows, gb
 }
 
 LensFigure *lens_task_distribution_new(const LensRun *run, const LensTaskStats *stats,
-                                       const LensParams *params) {
+                                       const LensParams *params, LensProblems *problems) {
     g_autofree char *title = g_strdup_printf(_("Task durations in %s"), run->name);
     Plot plot = {run->trace, lens_figure_new(title)};
     lens_reserve_state_colors(plot.figure, run->trace);
@@ -248,6 +238,8 @@ LensFigure *lens_task_distribution_new(const LensRun *run, const LensTaskStats *
     LensAxis *y = lens_figure_add_axis(plot.figure,
                                        &(LensAxisSpec){_("Task type"), .scale = LENS_SCALE_ROWS});
     plot.panel = lens_figure_add_panel(plot.figure, lens_figure_add_axis(plot.figure, &x), y, 1);
+    if (rows->len == 0 && stats->count > 0)
+        lens_problems_add(problems, 0, _("no task or group matches --lanes"));
     if (rows->len == 0) {
         lens_panel_add_message(plot.panel, LENS_NONE,
                                stats->count > 0 ? _("No task type matches the chosen lanes")

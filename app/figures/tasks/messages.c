@@ -1,5 +1,6 @@
-/* The messages analysis: what each MPI rank sent to each other. */
+/* The messages analysis: what each rank, or each container of a Paje trace, sent to each other. */
 #include "analysis/message-stats.h"
+#include "figures/lane-filter.h"
 #include "figures/registry.h"
 #include "widgets/plot/marks.h"
 
@@ -10,10 +11,24 @@ typedef enum {
     CELLS_LATENCY,
 } Cells;
 
-static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
-    LensTable *table = lens_result_add_table(result, "pairs", _("Pairs of ranks"));
-    lens_table_add_int_column(table, "source", _("From rank"));
-    lens_table_add_int_column(table, "destination", _("To rank"));
+static void add_end(LensTable *table, const LensMessages *messages, guint32 end) {
+    if (messages->names)
+        lens_table_add_text(table, g_ptr_array_index(messages->names, end));
+    else
+        lens_table_add_int(table, end);
+}
+
+static LensTable *add_pair_table(LensResult *result, const LensMessages *messages) {
+    const GArray *pairs = messages->pairs;
+    LensTable *table =
+        lens_result_add_table(result, "pairs", messages->names ? _("Pairs") : _("Pairs of ranks"));
+    if (messages->names) {
+        lens_table_add_text_column(table, "source", _("Sender"));
+        lens_table_add_text_column(table, "destination", _("Receiver"));
+    } else {
+        lens_table_add_int_column(table, "source", _("From rank"));
+        lens_table_add_int_column(table, "destination", _("To rank"));
+    }
     lens_table_add_int_column(table, "count", _("Messages"));
     lens_table_add_real_column(table, "bytes", _("Bytes"), 0);
     lens_table_add_real_column(table, "mean_latency_ms", _("Mean latency (ms)"), 6);
@@ -23,9 +38,9 @@ static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
     lens_table_add_real_column(table, "max_latency_ms", _("Longest (ms)"), 6);
     lens_table_add_int_column(table, "negative_latencies", _("Negative"));
     for (guint i = 0; i < pairs->len; i++) {
-        const LensRankPair *pair = &g_array_index(pairs, LensRankPair, i);
-        lens_table_add_int(table, pair->source);
-        lens_table_add_int(table, pair->destination);
+        const LensMessagePair *pair = &g_array_index(pairs, LensMessagePair, i);
+        add_end(table, messages, pair->source);
+        add_end(table, messages, pair->destination);
         lens_table_add_int(table, pair->count);
         lens_table_add_real(table, pair->bytes);
         lens_table_add_real(table, pair->mean_ms);
@@ -39,22 +54,33 @@ static LensTable *add_pair_table(LensResult *result, const GArray *pairs) {
 }
 
 static char *size_dup(double bytes) {
-    return g_format_size_full((guint64)MIN(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
+    return isnan(bytes) ? g_strdup("–")
+                        : g_format_size_full((guint64)MIN(bytes, 1e19), G_FORMAT_SIZE_IEC_UNITS);
+}
+
+/* NaN if there are messages, but none has a size. */
+static double sum_bytes(const GArray *pairs) {
+    double bytes = pairs->len ? NAN : 0;
+    for (guint i = 0; i < pairs->len; i++)
+        if (!isnan(g_array_index(pairs, LensMessagePair, i).bytes))
+            bytes = fmax(bytes, 0) + g_array_index(pairs, LensMessagePair, i).bytes;
+    return bytes;
 }
 
 static void add_summary(LensResult *result, const GArray *pairs) {
-    double count = 0, bytes = 0, total_ms = 0, longest_ms = NAN, n_early = 0, earliest_ms = 0;
+    double count = 0, total_ms = 0, longest_ms = NAN, n_early = 0, earliest_ms = 0;
     for (guint i = 0; i < pairs->len; i++) {
-        const LensRankPair *pair = &g_array_index(pairs, LensRankPair, i);
+        const LensMessagePair *pair = &g_array_index(pairs, LensMessagePair, i);
         count += (double)pair->count;
-        bytes += pair->bytes;
         total_ms += pair->mean_ms * (double)pair->count;
         longest_ms = fmax(longest_ms, pair->max_ms);
         n_early += (double)pair->n_early;
         earliest_ms = MIN(earliest_ms, pair->min_ms);
     }
+    double bytes = sum_bytes(pairs);
     g_autofree char *size = size_dup(bytes);
-    lens_result_add_fact(result, "messages", _("Messages"), count, "%.0f", count);
+    lens_result_add_count(result, "messages", ngettext("Message", "Messages", (guint)count),
+                          (guint)count);
     lens_result_add_fact(result, "message_bytes", _("Sent"), bytes, "%s", size);
     lens_result_add_duration(result, "mean_latency_ms", _("Mean latency"),
                              count > 0 ? total_ms / count : NAN);
@@ -69,7 +95,7 @@ static void add_summary(LensResult *result, const GArray *pairs) {
     }
 }
 
-static double cell_value(const LensRankPair *pair, Cells cells) {
+static double cell_value(const LensMessagePair *pair, Cells cells) {
     return cells == CELLS_BYTES   ? pair->bytes
            : cells == CELLS_COUNT ? (double)pair->count
                                   : pair->mean_ms;
@@ -81,25 +107,26 @@ static char *cell_text_dup(double value, Cells cells) {
                                   : lens_duration_dup(value);
 }
 
+/* `middles` has the y of each receiver, or NaN for one that is not shown. */
 static void add_cells(LensFigure *figure, LensPanel *panel, const GArray *pairs, Cells cells,
-                      LensTable *details) {
+                      const double *middles, LensTable *details) {
     gsize n = pairs->len;
     double *x0 = lens_figure_alloc(figure, 5 * n);
     double *x1 = x0 + n, *y0 = x1 + n, *y1 = y0 + n, *shade = y1 + n, most = 0;
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     for (gsize i = 0; i < n; i++) {
-        const LensRankPair *pair = &g_array_index(pairs, LensRankPair, i);
+        const LensMessagePair *pair = &g_array_index(pairs, LensMessagePair, i);
         x0[i] = pair->source - 0.5;
         x1[i] = pair->source + 0.5;
-        y0[i] = pair->destination - 0.5;
-        y1[i] = pair->destination + 0.5;
+        y0[i] = middles[pair->destination] - 0.5;
+        y1[i] = middles[pair->destination] + 0.5;
         shade[i] = cell_value(pair, cells);
-        most = MAX(most, shade[i]);
+        most = isnan(y0[i]) ? most : fmax(most, shade[i]);
         g_ptr_array_add(labels, cell_text_dup(shade[i], cells));
     }
     /* A pair that sent anything must differ from one that did not. */
     for (gsize i = 0; i < n; i++)
-        shade[i] = 0.1 + 0.9 * (most > 0 ? MAX(shade[i], 0) / most : 0);
+        shade[i] = 0.1 + 0.9 * (most > 0 ? fmin(fmax(shade[i], 0) / most, 1) : 0);
 
     const char *names[] = {_("Bytes sent"), _("Messages"), _("Mean latency")};
     g_autofree char *most_text = cell_text_dup(most, cells);
@@ -109,44 +136,94 @@ static void add_cells(LensFigure *figure, LensPanel *panel, const GArray *pairs,
     lens_panel_add_boxes(panel, lens_figure_add_series(figure, &spec), &boxes);
 }
 
-static LensFigure *matrix_new(const LensRun *run, const GArray *pairs, Cells cells,
-                              LensTable *details) {
-    g_autofree char *title = g_strdup_printf(_("MPI messages in %s"), run->name);
-    LensFigure *figure = lens_figure_new(title);
+static LensAxis *add_rank_axis(LensFigure *figure, const LensMessages *messages, double *middles) {
+    for (guint32 end = 0; end < messages->n_ends; end++)
+        middles[end] = end;
+    return lens_figure_add_axis(
+        figure, &(LensAxisSpec){_("Receiving rank"), .ticks = LENS_TICKS_WHOLE,
+                                .range_name = "y-range", .extent = {-0.5, messages->n_ends - 0.5}});
+}
+
+/* Each row's note is the number that its container has among the senders. */
+static LensAxis *add_name_axis(LensFigure *figure, const LensMessages *messages,
+                               const LensParams *params, double *middles, LensResult *result) {
+    LensAxis *axis =
+        lens_figure_add_axis(figure, &(LensAxisSpec){_("Receiver"), .scale = LENS_SCALE_ROWS});
+    g_autoptr(LensLaneFilter) filter = lens_lane_filter_new(params);
+    gboolean has_row = FALSE;
+    for (guint32 end = 0; end < messages->n_ends; end++) {
+        char number[LENS_NUMBER_SIZE];
+        lens_format_fixed(number, end, 0);
+        LensRow row = {g_ptr_array_index(messages->names, end), number};
+        gboolean is_shown = lens_lane_filter_keeps(filter, row.label);
+        middles[end] = is_shown ? lens_axis_add_row(axis, &row) + 0.5 : NAN;
+        has_row |= is_shown;
+    }
+    if (filter && !has_row)
+        lens_problems_add(result->problems, 0, _("no lane matches --lanes"));
+    return axis;
+}
+
+static void add_matrix(const LensRequest *request, const LensMessages *messages, LensTable *details,
+                       LensResult *result) {
+    g_autofree char *title =
+        g_strdup_printf(messages->names ? _("Messages in %s") : _("MPI messages in %s"),
+                        lens_request_get_run(request, 0)->name);
+    LensFigure *figure = result->figure = lens_figure_new(title);
     lens_figure_set_aspect(figure, 1.15);
-    LensSpan ranks = {-0.5, run->trace->n_ranks - 0.5};
-    LensAxisSpec x = {_("Sending rank"), .ticks = LENS_TICKS_WHOLE, .range_name = "senders",
-                      .extent = ranks};
-    LensAxisSpec y = {_("Receiving rank"), .ticks = LENS_TICKS_WHOLE, .range_name = "y-range",
-                      .extent = ranks};
+    LensAxisSpec x = {messages->names ? _("Sender, by the number beside its row")
+                                      : _("Sending rank"),
+                      .ticks = LENS_TICKS_WHOLE, .range_name = "senders",
+                      .extent = {-0.5, MAX(messages->n_ends, 1) - 0.5}};
     LensAxis *x_axis = lens_figure_add_axis(figure, &x);
-    LensPanel *panel = lens_figure_add_panel(figure, x_axis, lens_figure_add_axis(figure, &y), 1);
-    if (pairs->len > 0)
-        add_cells(figure, panel, pairs, cells, details);
+    g_autofree double *middles = g_new(double, messages->n_ends);
+    LensAxis *y_axis = messages->names
+                           ? add_name_axis(figure, messages, request->params, middles, result)
+                           : add_rank_axis(figure, messages, middles);
+    LensPanel *panel = lens_figure_add_panel(figure, x_axis, y_axis, 1);
+    Cells cells = (Cells)lens_params_get_choice(request->params, "cells");
+    if (cells == CELLS_BYTES && isnan(sum_bytes(messages->pairs))) {
+        cells = CELLS_COUNT;
+        lens_figure_add_note(figure, _("The trace records no sizes."));
+    }
+    if (messages->pairs->len > 0)
+        add_cells(figure, panel, messages->pairs, cells, middles, details);
     else
-        lens_panel_add_message(panel, LENS_NONE, _("No MPI messages"));
-    return figure;
+        lens_panel_add_message(panel, LENS_NONE, _("No messages"));
+}
+
+static void warn_of_absence(const LensRequest *request, const LensMessages *messages,
+                            LensProblems *problems) {
+    if (messages->n_structural > 0)
+        lens_problems_add(problems, 0,
+                          ngettext("%u link describes the platform, and is not a message",
+                                   "%u links describe the platform, and are not messages",
+                                   messages->n_structural),
+                          messages->n_structural);
+    if (messages->pairs->len > 0)
+        return;
+    if (lens_request_has_time_range(request))
+        lens_problems_add(problems, 0, _("no message is sent in this range"));
+    else if (messages->names)
+        lens_problems_add(problems, 0, _("this trace has no messages"));
+    else
+        lens_problems_add(problems, 0,
+                          _("this trace has no MPI messages; they need the raw files of both "
+                            "ranks, or a Paje file made from them"));
 }
 
 static gboolean compute_messages(const LensRequest *request, LensResult *result, GError **error) {
-    const LensRun *run = lens_request_get_run(request, 0);
+    const LensTrace *trace = lens_request_get_run(request, 0)->trace;
     LensTimeRange range;
-    if (!lens_request_get_time_range(request, run->trace, &range, error))
+    if (!lens_request_get_time_range(request, trace, &range, error))
         return FALSE;
-    g_autoptr(GArray) pairs = lens_rank_pairs_new(run->trace, range);
-    if (pairs->len == 0)
-        lens_problems_add(result->problems, 0,
-                          lens_request_has_time_range(request)
-                              ? _("No MPI message is sent in this range.")
-                              : _("This trace has no MPI messages. They need the raw files of both "
-                                  "ranks, or a Paje file made from them."));
-
-    LensTable *table = add_pair_table(result, pairs);
+    g_autoptr(LensMessages) messages = lens_messages_new(trace, range);
+    warn_of_absence(request, messages, result->problems);
+    LensTable *table = add_pair_table(result, messages);
     if (request->want & LENS_WANT_SUMMARY)
-        add_summary(result, pairs);
+        add_summary(result, messages->pairs);
     if (request->want & LENS_WANT_FIGURE)
-        result->figure =
-            matrix_new(run, pairs, (Cells)lens_params_get_choice(request->params, "cells"), table);
+        add_matrix(request, messages, table, result);
     return TRUE;
 }
 
@@ -156,7 +233,7 @@ static const LensChoice cell_choices[] = {
 static const LensParam message_params[] = {
     {"cells", 0, LENS_PARAM_CHOICE, N_("Show"), N_("What the cells of the matrix show"),
      "bytes|count|latency", "bytes", cell_choices},
-    {"senders", 0, LENS_PARAM_SPAN, NULL, N_("Sending ranks that the matrix shows"), "A:B"},
+    {"senders", 0, LENS_PARAM_SPAN, NULL, N_("Senders that the matrix shows, by number"), "A:B"},
     {0},
 };
 
@@ -164,12 +241,12 @@ const LensAnalysis lens_analysis_messages = {
     .name = "messages",
     .page = "tasks",
     .title = N_("Messages"),
-    .summary = N_("Count the MPI messages, bytes and latencies between each pair of ranks"),
+    .summary = N_("Count the messages, bytes and latencies between each pair of ranks"),
     .inputs = "INPUT",
     .example = "mpi -o matrix.pdf",
     .missing = N_("Open the raw traces of a StarPU-MPI run, one prof_file_* for each rank, or "
-                  "their folder."),
-    .needs = LENS_DATA_WORKERS,
+                  "their folder; or a Paje trace that has links."),
+    .needs = LENS_DATA_TRACE,
     .has_figure = TRUE,
     .range_kind = LENS_RANGE_TIME,
     .params = message_params,

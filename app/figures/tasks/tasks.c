@@ -41,7 +41,7 @@ static void add_summary(LensResult *result, const LensTaskStats *stats) {
         const LensTypeStats *type = &g_array_index(stats->types, LensTypeStats, i);
         longest_ms = fmax(longest_ms, type->durations_ms[type->count - 1]);
     }
-    lens_result_add_fact(result, "tasks", _("Tasks"), (double)stats->count, "%zu", stats->count);
+    lens_result_add_count(result, "tasks", ngettext("Task", "Tasks", stats->count), stats->count);
     lens_result_add_duration(result, "work_ms", _("Task time"), stats->total_ms);
     lens_result_add_duration(result, "mean_task_ms", _("Mean task"),
                              stats->count > 0 ? stats->total_ms / (double)stats->count : NAN);
@@ -57,8 +57,8 @@ static gboolean compute_tasks(const LensRequest *request, LensResult *result, GE
     g_autoptr(LensTaskStats) stats = lens_task_stats_new(run->trace, range, by);
     if (stats->count == 0)
         lens_problems_add(result->problems, 0,
-                          lens_request_has_time_range(request) ? _("No task starts in this range.")
-                                                               : _("No task ran in this trace."));
+                          lens_request_has_time_range(request) ? _("no task starts in this range")
+                                                               : _("no task ran in this trace"));
 
     gboolean each = lens_params_has(request->params, "each");
     if (each && (request->want & (LENS_WANT_TABLE | LENS_WANT_ALL_TABLES)))
@@ -69,7 +69,7 @@ static gboolean compute_tasks(const LensRequest *request, LensResult *result, GE
     if (request->want & LENS_WANT_SUMMARY)
         add_summary(result, stats);
     if (request->want & LENS_WANT_FIGURE)
-        result->figure = lens_task_distribution_new(run, stats, request->params);
+        result->figure = lens_task_distribution_new(run, stats, request->params, result->problems);
     return TRUE;
 }
 

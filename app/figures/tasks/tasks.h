@@ -10,4 +10,4 @@ void lens_add_task_list(LensResult *result, const LensTrace *trace, LensTimeRang
 
 /* One row for each type: a histogram of its durations, over its quartiles. */
 LensFigure *lens_task_distribution_new(const LensRun *run, const LensTaskStats *stats,
-                                       const LensParams *params);
+                                       const LensParams *params, LensProblems *problems);
