@@ -40,6 +40,7 @@ static void test_ordinary_variations(void) {
         "tr '\\n' '\\r'",
         "iconv -f UTF-8 -t UTF-16",
         "echo 'me@box:~$ cat run.log'; echo; cat",
+        "seq -f 'module %g loaded; ok' 300; echo 'JobId: 7'; echo 'StartTime: 14:03'; echo 1; cat",
     };
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
         unpack_sample(kinds[kind][0]);
@@ -174,6 +175,23 @@ static void test_paje_with_its_records(void) {
     test_assert_state(table, "k", 1, 2);
 }
 
+static void test_records_cut_before_their_times(void) {
+    test_write("tasks.rec", "Name: k\nJobId: 1\nWorkerId: 0\nStartTime: 1\nEndTime: 3\n\n"
+                            "Name: k\nJobId: 2\nWorkerId: 0\n");
+    g_autoptr(TestRun) run = test_cli("tasks", "tasks.rec");
+    g_autoptr(TestTable) table = test_table_parse(run->out);
+    g_assert_cmpstr(test_cell(table, 0, "count"), ==, "1");
+    test_assert_contains(run->err, "tasks.rec:9: a task whose end was not recorded");
+}
+
+static void test_lines_logged_twice(void) {
+    unpack_sample("g1.log");
+    g_autofree char *expected = test_cli_ok("pauses", "plain");
+    g_autoptr(TestRun) run = test_shell("sed -i p plain && \"$CLI\" pauses plain");
+    g_assert_cmpstr(run->out, ==, expected);
+    test_assert_contains(run->err, "logged twice counts once");
+}
+
 static void test_several_files_at_once(void) {
     const char *samples = test_source_path("resources/samples");
     test_assert_fails(test_shell("xz -dc '%s/models-trace.xz' | head -c 40 | tee a > b; "
@@ -285,6 +303,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/folders", test_folders);
     g_test_add_func("/files/folders-of-other-runs", test_folders_of_other_runs);
     g_test_add_func("/files/paje-with-its-records", test_paje_with_its_records);
+    g_test_add_func("/files/records-cut-before-their-times", test_records_cut_before_their_times);
+    g_test_add_func("/files/lines-logged-twice", test_lines_logged_twice);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/damaged-file-in-folder", test_damaged_file_in_folder);
     g_test_add_func("/files/many-runs", test_many_runs);

@@ -173,7 +173,7 @@ static void test_cut_off(void) {
 
     test_write("open.log", "1.000: [GC [ParNew: 8K->1K(9K), 0.009 secs]\n"
                            "2.000: [GC 8K->3K(29K), 0.002 secs]\n");
-    assert_warns("pauses", "open.log", "open.log:1: A pause is left out");
+    assert_warns("pauses", "open.log", "open.log:1: a pause is left out");
 }
 
 /* Wherever a cut falls in the first record, the later ones are one stream with a clock. */
@@ -228,6 +228,7 @@ static void test_kinds_and_sizes(void) {
         {"jvm11-cms.log", "heap", "210.000,8.000,3.000,29.000,8.000,1.000,0.000,2.000\n"},
         {"jvm8-g1-dates-commas.log", "heap", "6.000,2.000,48.000,6.000,1.000,0.000,1.000\n"},
         {"dart-old-layouts.log", "heap", "252.000,3.000,2.500,7.000,2.000,0.500,1.000,2.000\n"},
+        {"jvm8-shenandoah-pacing.log", "stalls", "220.000,420.000,80.000,Pacing\n"},
         {"shenandoah-pacing.log", "stalls", "0.000,200.000,120.000,Pacing\n"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -52,7 +52,7 @@ static void test_broken_records(void) {
     test_assert_contains(cut->out, "gemm,2,10.000000");
     test_assert_contains(cut->err, "cut short");
     test_assert_fails(test_cli("tasks", test_write("bad.rec", "JobId: 1\nStartTime: soon\n\n")), 1,
-                      "bad.rec:2: Expected a valid number after \"StartTime:\"");
+                      "bad.rec:2: expected a valid number after “StartTime:”");
 }
 
 static void test_statistics(void) {

@@ -199,6 +199,14 @@ static void test_cut_in_last_number(void) {
     g_autoptr(TestTable) table = test_table_parse(cut->out);
     test_assert_contains(cut->err, "f.log:21: the last line is cut short");
     g_assert_cmpuint(table->n_rows, ==, 19);
+    test_write_bytes("f.log", log->str, log->len - 3);
+    test_assert_fails(test_cli("usage", "f.log"), 0, "f.log:21: the last line is cut short");
+
+    /* Whole numbers may have any length. */
+    g_string_replace(log, ".50", "", 0);
+    g_autoptr(TestTable) shorter =
+        test_cli_table("usage", test_write_bytes("f.log", log->str, log->len - 1));
+    g_assert_cmpuint(shorter->n_rows, ==, 20);
 }
 
 static void test_folded_table_and_verdict(void) {

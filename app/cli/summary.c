@@ -126,7 +126,8 @@ static void write_text(const LensResult *result, FILE *file) {
         g_autofree char *time = lens_duration_dup(finding->lost_ms);
         fputc('\n', file);
         if (!isnan(finding->lost_ms))
-            fprintf(file, "%u. %s: %s\n", ++number, finding->kind, time);
+            fprintf(file, "%u. %s: %s\n", ++number, g_dpgettext2(NULL, "cause", finding->kind),
+                    time);
         write_paragraph(isnan(finding->lost_ms) ? "" : INDENT, finding->text, file);
     }
 }

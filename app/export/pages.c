@@ -368,7 +368,7 @@ gboolean lens_pages_finish(LensPages *pages, GError **error) {
     if (status == CAIRO_STATUS_SUCCESS)
         status = cairo_surface_status(pages->surface);
     return status == CAIRO_STATUS_SUCCESS ||
-           lens_fail(error, LENS_ERROR_OUTPUT, _("The report cannot be written: %s."),
+           lens_fail(error, LENS_ERROR_OUTPUT, _("the report cannot be written: %s"),
                      status == CAIRO_STATUS_WRITE_ERROR ? g_strerror(errno)
                                                         : cairo_status_to_string(status));
 }

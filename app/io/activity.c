@@ -7,6 +7,7 @@
 
 /* Thirty years: far beyond any run, and small enough to add up. */
 #define MAX_TIME_MS 1e12
+#define SAMPLE_LINES 200
 
 typedef enum {
     LINE_NAME,
@@ -46,7 +47,6 @@ static inline gboolean is_keyword(LensText word, const char *keyword) {
 }
 
 static LineKind classify(LensText word, gint64 *id) {
-
     if (g_ascii_isdigit(word.data[0]))
         return lens_parse_int(word, id) ? LINE_SAMPLE : LINE_OTHER;
     return is_keyword(word, "cnt_ready")       ? LINE_READY
@@ -87,19 +87,22 @@ static gboolean parse_line(LensText text, Line *line) {
 }
 
 static LensMatch recognise(LensText head) {
-    guint keywords = 0, samples = 0, others = 0;
-    for (LensText text; keywords + samples + others < 200 && lens_text_next_line(&head, &text);) {
+    guint keywords = 0, samples = 0, others = 0, titles = 0;
+    for (LensText text; titles < LENS_MAX_TITLE_LINES &&
+                        keywords + samples + others < SAMPLE_LINES &&
+                        lens_text_next_line(&head, &text);) {
         Line line;
-        if (!parse_line(text, &line))
-            others += line.kind == LINE_OTHER;
-        else if (line.kind == LINE_SAMPLE)
-            samples++;
+        if (parse_line(text, &line))
+            ++*(line.kind == LINE_SAMPLE ? &samples : &keywords);
+        else if (keywords + samples == 0)
+            titles++;
         else
-            keywords++;
+            others += line.kind == LINE_OTHER;
     }
     if (keywords == 0)
         return LENS_MATCH_NO;
-    return keywords + samples > others ? LENS_MATCH_SURE : LENS_MATCH_MAYBE;
+    /* A single line could be anything's. */
+    return keywords + samples > others + (titles > 0) ? LENS_MATCH_SURE : LENS_MATCH_MAYBE;
 }
 
 static guint find_worker(const Reader *reader, gint64 id) {

@@ -33,6 +33,7 @@ sources = files(
   'gc/join.c',
   'gc/jvm-words.c',
   'gc/legacy.c',
+  'gc/pacing.c',
   'gc/reader.c',
   'gc/scan.c',
   'gc/unified.c',

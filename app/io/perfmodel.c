@@ -41,6 +41,10 @@ static gboolean is_comment(LensText line, const char *start) {
            g_ascii_strncasecmp(line.data, start, strlen(start)) == 0;
 }
 
+static gboolean parse_version(LensText line, gint64 *version) {
+    return lens_parse_int(lens_text_strip(line), version) && *version >= 42 && *version <= 45;
+}
+
 static gboolean names_format(LensText line) {
     return is_comment(line, "# Performance Model Version") ||
            is_comment(line, "# maximum number of CPUs");
@@ -301,13 +305,12 @@ static gboolean read_model(Reader *reader) {
     gint64 first = 0;
     while (advance(reader) &&
            !names_format((LensText){reader->comment->str, reader->comment->len}) &&
-           (reader->n_fields != 1 || !parse_count(reader->fields[0], &first)))
+           !parse_version(reader->line, &first))
         lens_input_warn(input, reader->lines.number, _("skipped a line above the model"));
 
     /* Without a version, the first number counts CPUs, and there may well be 44 of them. */
     gboolean versioned = !is_comment(lens_text(reader->comment->str), "# maximum number of CPUs");
-    if (versioned && (reader->n_fields != 1 || !parse_count(reader->fields[0], &first) ||
-                      first < 42 || first > 45))
+    if (versioned && (reader->at_end || !parse_version(reader->line, &first)))
         return expected(reader, _("a format version from 42 to 45"));
 
     reader->model = lens_perfmodel_new(lens_input_get_source(input), versioned ? (int)first : 0);
@@ -368,7 +371,7 @@ static gboolean is_bare_model(LensText head) {
             continue;
         if (!parse_count(lens_text_strip(line), &value))
             return n >= 5 && split(line, fields) == 9;
-        if (n++ == 0 && (value < 42 || value > 45))
+        if (n++ == 0 && !parse_version(line, &value))
             return FALSE;
     }
     return FALSE;

@@ -28,8 +28,8 @@ static GSubprocess *start_child(const char *command, int input_fd, int output_fd
         program ? g_subprocess_launcher_spawn(launcher, NULL, program, command, "-", NULL) : NULL;
     if (!child)
         lens_fail(error, LENS_ERROR_INPUT,
-                  _("This needs runlens-starpu, which is missing. It is built when the development "
-                    "files of StarPU and FxT are installed (libstarpu-dev and libfxt-dev)."));
+                  _("this needs runlens-starpu, which is missing; it is built when the development "
+                    "files of StarPU and FxT are installed (libstarpu-dev and libfxt-dev)"));
     return child;
 }
 
@@ -80,7 +80,7 @@ gboolean lens_starpu_check_model(const char *path, GCancellable *cancellable,
     *verdict = (LensStarpuVerdict){0};
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return lens_fail(error, LENS_ERROR_INPUT, _("%s: StarPU can only check an ordinary file."),
+        return lens_fail(error, LENS_ERROR_INPUT, _("%s: StarPU can only check an ordinary file"),
                          path);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
@@ -95,7 +95,7 @@ gboolean lens_starpu_check_model(const char *path, GCancellable *cancellable,
     static const char greeting[] = "StarPU ";
     g_autofree char *reason = reason_dup(child, complaint);
     if (!g_str_has_prefix(output, greeting))
-        return lens_fail(error, LENS_ERROR_INPUT, _("runlens-starpu did not start: %s."), reason);
+        return lens_fail(error, LENS_ERROR_INPUT, _("runlens-starpu did not start: %s"), reason);
     verdict->version = lens_printable_dup(output + strlen(greeting));
     verdict->loads = g_subprocess_get_successful(child);
     verdict->reason = verdict->loads ? NULL : g_steal_pointer(&reason);
@@ -143,7 +143,7 @@ GInputStream *lens_starpu_convert_trace(LensInput *input, gboolean *complete, GE
     g_autoptr(GSubprocess) child =
         start_child("convert", trace_fd, fcntl(records_fd, F_DUPFD_CLOEXEC, 0), &absence);
     if (!child) {
-        lens_input_fail(input, 0, error, _("A 32-bit or big-endian machine wrote this trace. %s"),
+        lens_input_fail(input, 0, error, _("a 32-bit or big-endian machine wrote this trace: %s"),
                         absence->message);
         return NULL;
     }
@@ -155,7 +155,7 @@ GInputStream *lens_starpu_convert_trace(LensInput *input, gboolean *complete, GE
     if (!*complete && lseek(records_fd, 0, SEEK_END) == 0) {
         g_autofree char *reason = reason_dup(child, complaint);
         lens_input_fail(input, 0, error,
-                        _("runlens-starpu could not read this 32-bit or big-endian trace: %s."),
+                        _("runlens-starpu could not read this 32-bit or big-endian trace: %s"),
                         reason);
         return NULL;
     }

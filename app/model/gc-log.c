@@ -1,5 +1,7 @@
 #include "model/gc-log.h"
 
+#include "model/time-sort.h"
+
 /* With no collection counter, a start counts as cut off if the first stamp is later than both. */
 #define LATE_START_US (60 * (gint64)G_USEC_PER_SEC)
 #define LATE_START_GAPS 10
@@ -106,22 +108,6 @@ void lens_gc_log_free(LensGcLog *log) {
     g_free(log);
 }
 
-static int compare_times(gconstpointer a, gconstpointer b) {
-    gint64 first = *(const gint64 *)a, second = *(const gint64 *)b;
-    return (first > second) - (first < second);
-}
-
-/* Every kind of event begins with its time. */
-static void sort_events(GArray *events) {
-    gsize size = g_array_get_element_size(events);
-    for (gsize i = 1; i < events->len; i++) {
-        if (compare_times(events->data + (i - 1) * size, events->data + i * size) > 0) {
-            g_array_sort(events, compare_times);
-            return;
-        }
-    }
-}
-
 /* A union of pauses that only seem to overlap would lose their time. */
 static void push_apart(GArray *pauses) {
     gint64 end_us = 0;
@@ -167,10 +153,10 @@ void lens_gc_log_finish(LensGcLog *log) {
         LensGcProcess *process = log->processes->pdata[i];
         if (process->is_coarse)
             push_apart(process->pauses);
-        sort_events(process->pauses);
-        sort_events(process->safepoints);
-        sort_events(process->stalls);
-        sort_events(process->heap);
+        lens_sort_by_time(process->pauses);
+        lens_sort_by_time(process->safepoints);
+        lens_sort_by_time(process->stalls);
+        lens_sort_by_time(process->heap);
         process->longest_gap_us = find_longest_gap(process);
         if (process->logs_collections || process->safepoints->len == 0)
             add_stream(log, uses, process->name, process, process->pauses);

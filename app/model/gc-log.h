@@ -1,5 +1,6 @@
 /* What a garbage collector's log tells: pauses, stalls and heap sizes, for each process in it.
- * Times are microseconds on the process's own clock. */
+ * Times are microseconds on the process's own clock, and every kind of event begins with its time.
+ */
 #pragma once
 
 #include "base/names.h"

@@ -105,6 +105,7 @@ void lens_run_absorb(LensRun *run, LensRun *other) {
 LensData lens_run_get_data(const LensRun *run) {
     return (run->trace ? LENS_DATA_TRACE : 0) |
            (run->trace && run->trace->workers->len > 0 ? LENS_DATA_WORKERS : 0) |
+           (run->trace && run->trace->links->len > 0 ? LENS_DATA_LINKS : 0) |
            (run->activity ? LENS_DATA_ACTIVITY : 0) | (run->gc ? LENS_DATA_GC : 0) |
            (run->usage ? LENS_DATA_USAGE : 0) | (run->cycles ? LENS_DATA_CYCLES : 0) |
            (run->models ? LENS_DATA_MODELS : 0);

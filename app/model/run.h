@@ -41,7 +41,8 @@ typedef enum {
     LENS_DATA_USAGE = 1 << 4,
     LENS_DATA_CYCLES = 1 << 5,
     LENS_DATA_MODELS = 1 << 6,
-    LENS_DATA_ANY = (1 << 7) - 1,
+    LENS_DATA_LINKS = 1 << 7, /* a trace that has links */
+    LENS_DATA_ANY = (1 << 8) - 1,
 } LensData;
 
 typedef struct LensRun LensRun;

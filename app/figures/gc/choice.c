@@ -155,7 +155,8 @@ const char *lens_gc_explain_no_stalls(const LensGcChoice *choice) {
     switch (choice->process->collector) {
     case LENS_COLLECTOR_SHENANDOAH:
         if (choice->process->runtime == LENS_RUNTIME_JVM_LEGACY)
-            return _("Shenandoah slows threads by pacing, which is not read from Java 8's logs.");
+            return _("Shenandoah slows threads by pacing, which this log's flags could not have "
+                     "recorded. Record it with -XX:+PrintGCDetails.");
         return _("Shenandoah slows threads by pacing, which this log's flags could not have "
                  "recorded. Record it with -Xlog:gc*.");
     case LENS_COLLECTOR_Z:

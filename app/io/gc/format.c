@@ -145,7 +145,7 @@ static gboolean read_log(LensInput *input, GPtrArray *runs, GError **error) {
         reader->line_number = lines.number;
         if (dispatch(&dispatcher, line) != LENS_LINE_WHOLE && lines.unterminated)
             lens_input_warn(input, lines.number,
-                            _("The last line has no end, so the log may be cut short."));
+                            _("the last line has no end, so the log may be cut short"));
         if (reader->tracks->len > LENS_MAX_GC_PROCESSES)
             return lens_input_refuse(input, lines.number, error, _("processes in a GC log"),
                                      LENS_MAX_GC_PROCESSES);
@@ -153,10 +153,7 @@ static gboolean read_log(LensInput *input, GPtrArray *runs, GError **error) {
     if (!lens_lines_finish(&lines, error))
         return FALSE;
     if (!has_found_log(reader))
-        return lens_input_fail(input, 1, error,
-                               _("This is no known kind of file: it is not a trace, a usage log or "
-                                 "a model, and none of its lines is from the GC log of Dart, a "
-                                 "JVM, Node or Go."));
+        return lens_input_fail(input, 1, error, _("expected a line of a GC log"));
 
     lens_gc_abandon_legacy(reader);
     lens_gc_reader_drop_stub(reader);

@@ -4,6 +4,7 @@
  *   0.096: [GC (Allocation Failure) [PSYoungGen: 5120K->496K(5632K)] 5120K->...(...), 0.002 secs]
  */
 #include "io/gc/jvm-words.h"
+#include "io/gc/pacing.h"
 
 #define DATE_BYTES (sizeof "2020-05-25T14:03:10.100+0200" - 1)
 #define MAX_HEADING_BYTES 160
@@ -262,7 +263,7 @@ static gboolean read_shenandoah(LensGcReader *reader, LensText before, LensText 
 void lens_gc_abandon_legacy(LensGcReader *reader) {
     if (reader->legacy.depth > 0)
         lens_problems_add(reader->problems, reader->legacy.line,
-                          _("A pause is left out because its record never ends."));
+                          _("a pause is left out because its record never ends"));
     reader->legacy.depth = 0;
 }
 
@@ -280,6 +281,22 @@ static gboolean continues_record(LensGcReader *reader, LensText line) {
            lens_scan_find(line, ": [");
 }
 
+/* These lines have no stamp, but follow the last record of a cycle at once. */
+static gboolean read_pacing(LensGcReader *reader, LensText line) {
+    LensGcTrack *track = reader->legacy.track;
+    if (!track || track->process->collector != LENS_COLLECTOR_SHENANDOAH)
+        return FALSE;
+    if (lens_scan_find(line, LENS_PACING_STATISTICS))
+        track->process->logs_stalls = TRUE;
+    else if (lens_scan_find(line, LENS_PACING_HEADING))
+        lens_pacing_open(track);
+    else if (lens_pacing_read(track, line))
+        lens_pacing_close(reader, track, MAX(track->process->last_us, 0));
+    else
+        return FALSE;
+    return TRUE;
+}
+
 /* The lines that are not records. */
 static LensLineKind read_other(LensGcReader *reader, LensText line) {
     LensLegacyState *state = &reader->legacy;
@@ -291,6 +308,8 @@ static LensLineKind read_other(LensGcReader *reader, LensText line) {
         g_array_append_val(state->track->process->safepoints, pause);
         return LENS_LINE_WHOLE;
     }
+    if (read_pacing(reader, line))
+        return LENS_LINE_KNOWN;
     if (lens_scan_find(line, "GC log file created")) {
         state->rotated = TRUE;
         return LENS_LINE_KNOWN;

@@ -132,7 +132,7 @@ gint64 lens_gc_reader_stamp(LensGcReader *reader, LensGcTrack *track, const Lens
     if (stamp->clock == LENS_GC_CLOCK_NONE && process->clock != LENS_GC_CLOCK_NONE) {
         /* Other output has come between the stamp and its record. */
         lens_problems_add(reader->problems, reader->line_number,
-                          _("A record has no time stamp, and takes that of the one before it."));
+                          _("a record has no time stamp, and takes that of the one before it"));
         return process->last_us;
     }
     if (process->first_us == LENS_NO_TIME) {
@@ -169,7 +169,7 @@ gboolean lens_gc_stamp_from_date(LensGcStamp *stamp) {
 
 LensLineKind lens_gc_reader_skip_damaged(LensGcReader *reader) {
     lens_problems_add(reader->problems, reader->line_number,
-                      _("A pause is left out because its record is cut short or damaged."));
+                      _("a pause is left out because its record is cut short or damaged"));
     return LENS_LINE_KNOWN;
 }
 
@@ -184,7 +184,7 @@ void lens_gc_reader_drop_stub(LensGcReader *reader) {
         return;
     if (n_pauses > 0)
         lens_problems_add(reader->problems, 1,
-                          _("The first pause is left out because its time stamp is cut off."));
+                          _("the first pause is left out because its time stamp is cut off"));
     g_ptr_array_remove_index(processes, 0);
 }
 

@@ -21,9 +21,14 @@ typedef struct {
     gboolean in_regions;
     float region_mib, capacity_mib;
     guint32 minor_cause, major_cause, operation;
-    gboolean in_pacing;
-    gint64 most_paced_us;
 } LensUnifiedState;
+
+/* A report of pacing, which has a line for each thread. */
+typedef struct {
+    gboolean is_open;
+    gint64 paced_us, period_us; /* of its latest line */
+    gint64 most_paced_us;       /* of any thread */
+} LensPacingState;
 
 /* A process while it is being read. */
 typedef struct LensGcTrack LensGcTrack;
@@ -32,6 +37,7 @@ struct LensGcTrack {
     LensGcTrack *earlier; /* the one before it with the same name and sender */
     guint32 key;
     LensUnifiedState unified;
+    LensPacingState pacing;
 };
 
 /* A record of Java 8 or earlier, which may span lines. */

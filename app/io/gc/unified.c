@@ -3,6 +3,7 @@
  *   [0.148s][info][gc] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 6M->2M(48M) 7.308ms */
 #include "io/gc/decorators.h"
 #include "io/gc/jvm-words.h"
+#include "io/gc/pacing.h"
 
 /* A JVM names its collector long before this, so a larger stamp counts from the machine's boot. */
 #define LATEST_START_US (20 * (gint64)G_USEC_PER_SEC)
@@ -42,8 +43,10 @@ static LensGcProcess *locate(Line *line, gint64 young_id) {
     if (from_boot)
         stamp.clock = LENS_GC_CLOCK_FIRST_LINE;
 
-    gboolean starts_again = line->names_collector &&
-                            (track->unified.named_collector || track->process->last_count >= 0);
+    gboolean is_later = stamp.us - track->process->origin_us != track->process->last_us;
+    gboolean starts_again =
+        line->names_collector &&
+        ((track->unified.named_collector && is_later) || track->process->last_count >= 0);
     if (starts_again || (young_id >= 0 && young_id < track->unified.last_young_id) ||
         lens_gc_track_is_reset(track, &stamp))
         track = lens_gc_reader_restart(reader, track);
@@ -113,6 +116,14 @@ static gboolean take_last_duration(LensText *text, gint64 *duration_us) {
     return FALSE;
 }
 
+/* A JVM that logs to standard output and to standard error writes each line twice. */
+static gboolean repeats_last(const LensGcProcess *process, const LensPause *pause) {
+    const GArray *pauses = process->pauses;
+    const LensPause *last = pauses->len ? &g_array_index(pauses, LensPause, pauses->len - 1) : NULL;
+    return last && process->clock != LENS_GC_CLOCK_NONE && last->start_us == pause->start_us &&
+           last->duration_us == pause->duration_us && last->kind == pause->kind;
+}
+
 static LensLineKind read_pause(Line *line, LensText text, gint64 id) {
     gint64 duration_us;
     /* The line that announces a pause has the same words, but no sizes and no duration. */
@@ -122,6 +133,7 @@ static LensLineKind read_pause(Line *line, LensText text, gint64 id) {
 
     gboolean is_young = lens_scan_starts(text, "Pause Young");
     LensGcProcess *process = locate(line, is_young ? id : -1);
+    gboolean is_known_collection = id <= process->last_count;
     lens_gc_track_count(line->track, id, 0);
     guint n_samples = process->heap->len;
     take_heap(line, &text, id, is_young);
@@ -134,7 +146,13 @@ static LensLineKind read_pause(Line *line, LensText text, gint64 id) {
     if (label.collector == LENS_COLLECTOR_Z)
         label.cause = text.data[0] == 'y' ? state->minor_cause : state->major_cause;
     LensPause pause = {line->time_us - duration_us, duration_us, label.kind, label.cause};
-    g_array_append_val(process->pauses, pause);
+    if (is_known_collection && repeats_last(process, &pause)) {
+        g_array_set_size(process->heap, n_samples);
+        lens_problems_add(line->reader->problems, line->reader->line_number,
+                          _("a pause that is logged twice counts once"));
+    } else {
+        g_array_append_val(process->pauses, pause);
+    }
     return LENS_LINE_WHOLE;
 }
 
@@ -251,34 +269,6 @@ static LensLineKind read_stall(Line *line, LensText text) {
     return LENS_LINE_WHOLE;
 }
 
-/* Shenandoah's "62 of 145 ms (43.1%): thread", which ends with the thread "<total>". */
-static void read_pacing(Line *line, LensText text) {
-    gint64 paced_us, period_us;
-    if (!lens_scan_time(&text, LENS_GC_MILLISECONDS, &paced_us) || !lens_scan_take(&text, " of "))
-        return;
-    lens_scan_blanks(&text);
-    LensUnifiedState *state = &find_track(line)->unified;
-    if (!state->in_pacing || !lens_scan_time(&text, LENS_GC_MILLISECONDS, &period_us) ||
-        !lens_scan_take(&text, " ms ("))
-        return;
-    if (!lens_scan_ends(text, "<total>")) {
-        state->most_paced_us = MAX(state->most_paced_us, paced_us);
-        return;
-    }
-    state->in_pacing = FALSE;
-    LensGcProcess *process = locate(line, -1);
-    gint64 one_thread_us =
-        MIN(state->most_paced_us > 0 ? state->most_paced_us : paced_us, period_us);
-    LensStall stall = {line->time_us - period_us,
-                       line->time_us,
-                       paced_us,
-                       one_thread_us,
-                       lens_gc_reader_name(line->reader, lens_text("Pacing")),
-                       TRUE};
-    if (paced_us > 0)
-        g_array_append_val(process->stalls, stall);
-}
-
 static void read_start(Line *line, LensText name) {
     static const char *const names[] = {"Serial",  "Parallel",   "Concurrent Mark Sweep",
                                         "G1",      "Shenandoah", "The Z Garbage Collector",
@@ -305,12 +295,9 @@ static void read_remark(Line *line, LensText text) {
         LensGcProcess *process = locate(line, -1);
         line->track->unified.operation = lens_gc_reader_name(line->reader, text);
         lens_jvm_note_collector(process, lens_jvm_find_collector(text));
-    } else if (lens_scan_starts(text, "Allocation pacing accrued")) {
-        LensGcProcess *process = locate(line, -1);
-        lens_jvm_note_collector(process, LENS_COLLECTOR_SHENANDOAH);
-        process->logs_collections = process->logs_stalls = TRUE;
-        line->track->unified.in_pacing = TRUE;
-        line->track->unified.most_paced_us = 0;
+    } else if (lens_scan_starts(text, LENS_PACING_HEADING)) {
+        locate(line, -1);
+        lens_pacing_open(line->track);
     } else if (lens_scan_starts(text, "Min heap equals to max heap") ||
                lens_scan_starts(text, "Heuristics ergonomically") ||
                lens_scan_starts(text, "Initializing The Z")) {
@@ -320,16 +307,17 @@ static void read_remark(Line *line, LensText text) {
             locate(line, -1);
     } else if (!line->reader->latest_jvm) {
         return;
-    } else if (lens_scan_starts(text, "All times are wall-clock times")) {
-        /* Shenandoah's statistics are on, so pacing would show. */
+    } else if (lens_scan_starts(text, LENS_PACING_STATISTICS)) {
         find_track(line)->process->logs_stalls = TRUE;
     } else if (lens_scan_take(&text, "Heap Region Size: ") ||
                lens_scan_take(&text, "Heap region size: ")) {
         lens_scan_size(&text, &find_track(line)->unified.region_mib);
     } else {
         lens_scan_blanks(&text);
-        if (lens_scan_at_digit(text))
-            read_pacing(line, text);
+        if (lens_scan_at_digit(text) && lens_pacing_read(find_track(line), text)) {
+            locate(line, -1);
+            lens_pacing_close(line->reader, line->track, line->time_us);
+        }
     }
 }
 

@@ -82,13 +82,19 @@ static Key split_line(LensText line, LensText *value) {
     return KEY_OTHER;
 }
 
+/* A batch system prints a JobId and a StartTime too, but that time is a date. */
 static LensMatch recognise(LensText head) {
+    const guint telling = 1U << KEY_SUBMIT | 1U << KEY_START | 1U << KEY_RANK | 1U << KEY_FOOTPRINT;
     guint keys = 0;
     LensText line, value;
-    for (guint n = 0; n < 200 && lens_text_next_line(&head, &line); n++)
-        keys |= 1U << split_line(line, &value);
-    guint telling = 1U << KEY_SUBMIT | 1U << KEY_START | 1U << KEY_RANK | 1U << KEY_FOOTPRINT;
-    return (keys & 1U << KEY_JOB) && (keys & telling) ? LENS_MATCH_SURE : LENS_MATCH_NO;
+    for (guint n = 0; n < LENS_MAX_TITLE_LINES && lens_text_next_line(&head, &line); n++) {
+        Key key = split_line(line, &value);
+        if (key != KEY_OTHER && !memchr(value.data, ':', value.length))
+            keys |= 1U << key;
+        if ((keys & 1U << KEY_JOB) && (keys & telling))
+            return LENS_MATCH_SURE;
+    }
+    return LENS_MATCH_NO;
 }
 
 static gboolean parse_int32(LensText text, gint32 least, gint32 most, gint32 *value) {
@@ -232,15 +238,12 @@ static void start_record(Reader *reader) {
 
 /* Gives the task its worker, as an index into `seen_workers`, if it ran to its end. */
 static void settle_execution(Reader *reader, LensTask *task) {
-    if (reader->worker >= 0) {
-        /* A time of exactly 0 is not written. */
-        task->start = task->start == LENS_NO_TIME ? 0 : task->start;
-        task->end = task->end == LENS_NO_TIME ? 0 : task->end;
-        if (task->end < task->start)
-            lens_input_warn(reader->lines.input, reader->last_line,
-                            _("A task whose end was not recorded is left out of the tasks."));
-    }
+    /* A start of exactly 0 is not written. */
+    task->start = task->start == LENS_NO_TIME ? 0 : task->start;
     if (reader->worker < 0 || task->end < task->start) {
+        if (reader->worker >= 0)
+            lens_input_warn(reader->lines.input, reader->last_line,
+                            _("a task whose end was not recorded is left out of the tasks"));
         task->start = task->end = LENS_NO_TIME;
         return;
     }
@@ -282,7 +285,7 @@ static void end_record(Reader *reader) {
             store_record(reader);
     } else if (reader->keys != 0) {
         lens_input_warn(reader->lines.input, reader->last_line,
-                        _("A record with no JobId is skipped."));
+                        _("a record with no JobId is skipped"));
     }
     start_record(reader);
 }
@@ -304,15 +307,15 @@ static gboolean read_records(Reader *reader, GError **error) {
         if (key != KEY_OTHER && starts_record(reader, key))
             end_record(reader);
         /* StarPU ends a record with its rank, so any other last line has lost its end. */
-        if (reader->lines.unterminated && (key < KEY_RANK || key == KEY_OTHER || !value.length)) {
+        if (reader->lines.unterminated &&
+            (key < KEY_RANK || key == KEY_OTHER || !value.length || lens_text_is(value, "-"))) {
             lens_input_warn(input, reader->lines.number,
-                            _("The file is cut short. Everything up to the cut is read."));
+                            _("the file is cut short; only what precedes the cut is read"));
             break;
         }
         if (key != KEY_OTHER && !parse_value(reader, key, value))
             return lens_input_fail(input, reader->lines.number, error,
-                                   _("Expected a valid number after \"%s:\"."),
-                                   key_names[key].data);
+                                   _("expected a valid number after “%s:”"), key_names[key].data);
         reader->keys |= key == KEY_OTHER ? 0 : 1U << key;
         reader->last_line = reader->lines.number;
     }

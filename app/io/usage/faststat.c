@@ -108,15 +108,18 @@ static gboolean read_values(const Reader *reader, Part *part, const LensText *fi
     return TRUE;
 }
 
-/* The decimals that all of a block's lines end in; 0 if they differ, or are too few to tell. */
-static int find_usual_decimals(const LensBlock *block) {
+/* The decimals that all of a block's rows end in; 0 if they differ, or are too few to tell. */
+static int find_usual_decimals(LensCsv *csv, const LensBlock *block) {
     LensText rest = {block->data, block->length}, line;
     int usual = 0;
     gsize n = 0;
     for (; lens_text_next_line(&rest, &line); n++) {
-        if (n > 0 && count_decimals(line) != usual)
+        guint n_fields = 0;
+        const LensText *fields = lens_csv_split(csv, line, &n_fields);
+        int decimals = n_fields > 0 ? count_decimals(fields[n_fields - 1]) : 0;
+        if (n > 0 && decimals != usual)
             return 0;
-        usual = count_decimals(line);
+        usual = decimals;
     }
     return n >= MIN_WITNESSES ? usual : 0;
 }
@@ -130,7 +133,8 @@ static void read_row(const Reader *reader, Part *part, LensText text, gint64 lin
     LensDate date;
     if (n_fields == 0)
         return;
-    if (may_be_cut && (n_fields < n_expected || count_decimals(text) < part->usual_decimals)) {
+    if (may_be_cut &&
+        (n_fields < n_expected || count_decimals(fields[n_fields - 1]) < part->usual_decimals)) {
         lens_input_warn(reader->input, line, _("the last line is cut short, and is left out"));
     } else if (lens_stamps_read(&part->stamps, stamp, line, &date)) {
         if (n_fields > n_expected)
@@ -220,7 +224,7 @@ static void read_batch(Reader *reader) {
                        .may_be_cut = lines->unterminated,
                        .digits = part->digits};
         if (part->may_be_cut && reader->latest)
-            part->usual_decimals = find_usual_decimals(reader->latest);
+            part->usual_decimals = find_usual_decimals(part->csv, reader->latest);
         reader->latest = &part->block;
         count_lines(&part->block, &lines->number, &batch->n_rows);
     }
