@@ -175,6 +175,15 @@ static void test_files_repeat_and_stay_small(void) {
     }
 }
 
+static void test_crowded_rows_say_so(void) {
+    g_autoptr(LensView) view = lens_view_new();
+    for (gsize n = 100; n <= 100000; n *= 1000) {
+        g_autoptr(LensFigure) figure = test_scene_new(TEST_SCENE_ROWS, n);
+        g_autofree char *text = test_pdf_text(save(figure, view, LENS_IMAGE_PDF, "a.pdf"));
+        g_assert_cmpint(strstr(text, "rows share each pixel") != NULL, ==, n > 100);
+    }
+}
+
 static void test_png_holds_the_pixels_drawn(void) {
     enum {
         WIDTH = 333,
@@ -254,6 +263,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/plot-files/names-stay-text", test_names_stay_text);
     g_test_add_func("/plot-files/files-repeat-and-stay-small", test_files_repeat_and_stay_small);
     g_test_add_func("/plot-files/png-holds-the-pixels-drawn", test_png_holds_the_pixels_drawn);
+    g_test_add_func("/plot-files/crowded-rows-say-so", test_crowded_rows_say_so);
     g_test_add_func("/plot-files/svg-text", test_svg_text);
     g_test_add_func("/plot-files/sizes", test_sizes);
     return g_test_run();

@@ -175,6 +175,21 @@ static void test_gaps_and_edges(void) {
     }
 }
 
+static void test_lone_points_show(void) {
+    static const double x[] = {0, 1, 2, 3}, y[] = {NAN, 5, NAN, NAN};
+    g_autoptr(LensView) view = lens_view_new();
+    lens_view_set_range(view, "x-range", (LensSpan){0, 3});
+    g_autoptr(LensFigure) figure = test_scene_new_from(TEST_SCENE_LINE, x, y, 4, LENS_SCALE_LINEAR);
+    lens_figure_set_bare(figure);
+    g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
+    const LensFrame *frame = lens_layout_get_frame(layout, 0);
+    cairo_surface_t *image = test_layout_paint(layout, WIDTH, HEIGHT);
+    g_assert_cmphex(pixel_of(image, frame, 1, 5), ==,
+                    lens_frame_get_color(frame, lens_figure_get_series(figure, 0)));
+    g_assert_false(is_marked_near(image, frame, 1.5, 5));
+    cairo_surface_destroy(image);
+}
+
 static void test_y_fits_the_visible_series(void) {
     static const double x[] = {0, 1}, low[] = {1, 2}, high[] = {1, 1000};
     g_autoptr(LensFigure) figure = lens_figure_new(NULL);
@@ -270,6 +285,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/plot/hover-gives-values-and-jumps", test_hover_gives_values_and_jumps);
     g_test_add_func("/plot/dense-marks-show-means", test_dense_marks_show_means);
     g_test_add_func("/plot/gaps-and-edges", test_gaps_and_edges);
+    g_test_add_func("/plot/lone-points-show", test_lone_points_show);
     g_test_add_func("/plot/y-fits-the-visible-series", test_y_fits_the_visible_series);
     g_test_add_func("/plot/y-fits-the-visible-parts", test_y_fits_the_visible_parts);
     g_test_add_func("/plot/rows-scroll-on-screens-only", test_rows_scroll_on_screens_only);

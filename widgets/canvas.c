@@ -97,11 +97,6 @@ void lens_canvas_set_cursor(LensCanvas *self, const char *name) {
     gdk_window_set_cursor(window, cursor);
 }
 
-void lens_cairo_set_rgba(cairo_t *cr, LensRgb rgb, double alpha) {
-    cairo_set_source_rgba(cr, (rgb >> 16 & 0xff) / 255.0, (rgb >> 8 & 0xff) / 255.0,
-                          (rgb & 0xff) / 255.0, alpha);
-}
-
 void lens_scroll_get_turns(const GdkEventScroll *event, double *x, double *y) {
     if (gdk_event_get_scroll_deltas((const GdkEvent *)event, x, y))
         return;

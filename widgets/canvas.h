@@ -40,7 +40,6 @@ void lens_canvas_step(LensCanvas *self, LensStep step);
 void lens_canvas_emit_zoomed(LensCanvas *self, const LensJump *jump, gboolean gradual);
 void lens_canvas_emit_show_all(LensCanvas *self);
 void lens_canvas_set_cursor(LensCanvas *self, const char *name);
-void lens_cairo_set_rgba(cairo_t *cr, LensRgb rgb, double alpha);
 
 /* Turns of the wheel, to the right and towards the user. */
 void lens_scroll_get_turns(const GdkEventScroll *event, double *x, double *y);

@@ -1,6 +1,7 @@
 sources = files(
   'canvas.c',
   'errand.c',
+  'gesture.c',
   'hover-card.c',
   'overview-strip.c',
   'parts.c',

@@ -1,21 +1,19 @@
 #include "widgets/plot-view.h"
 
+#include "widgets/gesture.h"
 #include "widgets/hover-card.h"
 #include "widgets/sweep.h"
 
-#define DRAG_THRESHOLD_PX 4
-#define BOX_THRESHOLD_PX 24 /* a hand that drags sideways wanders by less */
-#define CLICK_DELAY_MS 220  /* a click waits to see whether it begins a double click */
+#define CLICK_DELAY_MS 220 /* a click waits to see whether it begins a double click */
 #define WHEEL_PAN 0.1
 #define WHEEL_ROWS 3
 
 typedef enum {
-    DRAG_NONE,
-    DRAG_PRESSED, /* it may yet be a click */
-    DRAG_ZOOM,
-    DRAG_SELECT,
-    DRAG_PAN,
-} Drag;
+    HAND_FREE,
+    HAND_PRESSED, /* it may yet be a click */
+    HAND_DRAGS,
+    HAND_PANS,
+} Hand;
 
 struct _LensPlotView {
     LensCanvas parent;
@@ -26,10 +24,9 @@ struct _LensPlotView {
     LensHoverCard card;
     LensSweep sweep;
 
-    Drag drag;
-    guint drag_frame;   /* or LENS_NONE */
-    gboolean is_x_only; /* the drag began above or below its frame */
-    double start_x, start_y, x, y;
+    Hand hand;
+    LensDrag drag;
+    guint drag_frame; /* or LENS_NONE */
 
     LensJump *click;
     guint click_timer;
@@ -39,66 +36,30 @@ G_DEFINE_TYPE(LensPlotView, lens_plot_view, LENS_TYPE_CANVAS)
 
 static guint chosen_signal;
 
-/* NULL past the last one. */
+static const LensLayout *get_layout(LensPlotView *self) {
+    return lens_canvas_get_layout(LENS_CANVAS(self));
+}
+
 static const LensFrame *get_frame(LensPlotView *self, guint index) {
-    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
-    return layout && index < lens_layout_count_frames(layout) ? lens_layout_get_frame(layout, index)
-                                                              : NULL;
-}
-
-static guint find_frame_at_height(LensPlotView *self, double y) {
-    const LensFrame *frame;
-    for (guint i = 0; (frame = get_frame(self, i)); i++)
-        if (y >= frame->area.y - DRAG_THRESHOLD_PX &&
-            y <= frame->area.y + frame->area.height + DRAG_THRESHOLD_PX)
-            return i;
-    return LENS_NONE;
-}
-
-/* Ticks and labels are below their frame, so the nearest frame above wins over any below. */
-static guint find_frame_nearby(LensPlotView *self, double y) {
-    guint found = get_frame(self, 0) ? 0 : LENS_NONE;
-    const LensFrame *frame;
-    for (guint i = 1; (frame = get_frame(self, i)); i++)
-        if (frame->area.y <= y && frame->area.y > get_frame(self, found)->area.y)
-            found = i;
-    return found;
-}
-
-static gboolean has_rows(const LensFrame *frame) {
-    return frame->y.spec->scale == LENS_SCALE_ROWS;
+    return lens_gesture_get_frame(get_layout(self), index);
 }
 
 /* The frame that gestures act on: over bars, that of the time range which they total. */
 static const LensFrame *get_target(LensPlotView *self, guint index) {
     const LensFrame *frame = get_frame(self, index);
-    gboolean has_bars =
-        frame && has_rows(frame) && (!frame->x.spec->range_name || frame->x.spec->from_zero);
+    gboolean has_bars = frame && lens_frame_has_rows(frame) &&
+                        (!frame->x.spec->range_name || frame->x.spec->from_zero);
     gboolean dark = lens_canvas_get_theme(LENS_CANVAS(self)) == lens_theme_get(TRUE);
     const LensFrame *swept =
         has_bars ? lens_sweep_get_frame(&self->sweep, GTK_WIDGET(self), dark) : NULL;
     return swept ? swept : frame;
 }
 
-static gboolean zooms_y(const LensFrame *frame) {
-    return frame->y.spec->range_name && !has_rows(frame) &&
-           (frame->x.spec->scale == LENS_SCALE_LOG || !frame->x.spec->range_name);
-}
-
-/* Zooming out always undoes a box, but zooming in leaves a linear y axis whole. */
-static gboolean scales_y(const LensFrame *frame, gboolean outwards) {
-    return zooms_y(frame) && (outwards || frame->y.spec->scale == LENS_SCALE_LOG);
-}
-
-static void add_range(LensJump *jump, const LensMapping *mapping, LensSpan span) {
-    gboolean moves = span.from != mapping->visible.from || span.to != mapping->visible.to;
-    if (mapping->spec->range_name && moves)
-        lens_jump_set_span(jump, mapping->spec->range_name, span);
-}
-
-static void emit_zoomed(LensPlotView *self, const LensJump *jump, gboolean gradual) {
+/* Takes `jump`. */
+static void emit_zoomed(LensPlotView *self, LensJump *jump, gboolean gradual) {
     if (jump->settings->len > 0)
         lens_canvas_emit_zoomed(LENS_CANVAS(self), jump, gradual);
+    lens_jump_free(jump);
 }
 
 void lens_plot_view_set_selectable(LensPlotView *self, gboolean selectable) {
@@ -115,14 +76,7 @@ GtkAdjustment *lens_plot_view_get_rows(LensPlotView *self) {
 }
 
 const LensMapping *lens_plot_view_find_axis(LensPlotView *self, const char *range_name) {
-    const LensFrame *frame;
-    for (guint i = 0; (frame = get_frame(self, i)); i++) {
-        if (g_strcmp0(frame->x.spec->range_name, range_name) == 0)
-            return &frame->x;
-        if (g_strcmp0(frame->y.spec->range_name, range_name) == 0)
-            return &frame->y;
-    }
-    return NULL;
+    return lens_gesture_find_axis(get_layout(self), range_name);
 }
 
 void lens_plot_view_add_resets(LensPlotView *self, LensJump *jump) {
@@ -163,7 +117,7 @@ static gboolean measure_rows(LensPlotView *self) {
     for (guint i = 0; (frame = get_frame(self, i)); i++) {
         double all = fabs(frame->y.extent.to - frame->y.extent.from);
         double visible = fabs(frame->y.visible.to - frame->y.visible.from);
-        if (has_rows(frame) && all - visible > count - shown + 0.01) {
+        if (lens_frame_has_rows(frame) && all - visible > count - shown + 0.01) {
             count = all;
             shown = visible;
             reveal = frame->y.spec->reveal;
@@ -178,7 +132,7 @@ static gboolean measure_rows(LensPlotView *self) {
 static void changed(LensCanvas *canvas) {
     LensPlotView *self = LENS_PLOT_VIEW(canvas);
     lens_sweep_reset(&self->sweep);
-    if (self->drag == DRAG_NONE)
+    if (self->hand == HAND_FREE)
         lens_hover_card_hide(&self->card, GTK_WIDGET(self));
     if (!self->rows_idle && gtk_widget_get_mapped(GTK_WIDGET(self)))
         self->rows_idle = g_idle_add(G_SOURCE_FUNC(measure_rows), self);
@@ -186,95 +140,42 @@ static void changed(LensCanvas *canvas) {
 
 /* Dragging */
 
-static gboolean drags_y(LensPlotView *self, const LensFrame *frame) {
-    return self->drag == DRAG_ZOOM && !self->is_x_only && zooms_y(frame) &&
-           (fabs(self->y - self->start_y) >= BOX_THRESHOLD_PX || !frame->x.spec->range_name);
-}
-
-static gboolean drags_x(LensPlotView *self, const LensFrame *frame) {
-    return frame->x.spec->range_name && fabs(self->x - self->start_x) >= DRAG_THRESHOLD_PX;
-}
-
-static void draw_band(LensPlotView *self, const LensFrame *frame, gboolean is_box, cairo_t *cr) {
-    LensRect area = frame->area, band = area;
-    if (drags_x(self, frame) || !is_box) {
-        band.x = CLAMP(self->start_x, area.x, area.x + area.width);
-        band.width = CLAMP(self->x, area.x, area.x + area.width) - band.x;
-    }
-    if (is_box) {
-        band.y = self->start_y;
-        band.height = CLAMP(self->y, area.y, area.y + area.height) - band.y;
-    }
-    LensRgb color = self->drag == DRAG_SELECT ? frame->theme->ink : frame->theme->accent;
-    cairo_rectangle(cr, floor(band.x) + 0.5, floor(band.y) + 0.5, round(band.width),
-                    round(band.height));
-    lens_cairo_set_rgba(cr, color, 0.2);
-    cairo_fill_preserve(cr);
-    lens_cairo_set_rgb(cr, color);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
-}
-
-static void draw_drag(LensPlotView *self, const LensFrame *dragged, cairo_t *cr) {
-    gboolean is_box = drags_y(self, dragged);
-    if (dragged != get_frame(self, self->drag_frame))
-        lens_sweep_draw(&self->sweep, GTK_WIDGET(self), cr);
-    draw_band(self, dragged, is_box, cr);
-    const LensFrame *frame;
-    for (guint i = 0; !is_box && (frame = get_frame(self, i)); i++)
-        if (frame != dragged && frame->x.axis == dragged->x.axis)
-            draw_band(self, frame, FALSE, cr);
-}
-
 static void draw_over(LensCanvas *canvas, cairo_t *cr) {
     LensPlotView *self = LENS_PLOT_VIEW(canvas);
-    gboolean has_band = self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT;
-    const LensFrame *frame = has_band ? get_target(self, self->drag_frame) : NULL;
+    const LensFrame *frame = self->hand == HAND_DRAGS ? get_target(self, self->drag_frame) : NULL;
+    if (frame && frame != get_frame(self, self->drag_frame))
+        lens_sweep_draw(&self->sweep, GTK_WIDGET(self), cr);
     if (frame)
-        draw_drag(self, frame, cr);
+        lens_drag_draw(&self->drag, get_layout(self), frame, cr);
     lens_hover_card_draw(&self->card, lens_canvas_get_theme(canvas), cr);
 }
 
-static void show_band_length(LensPlotView *self, const LensFrame *frame) {
+static void show_drag(LensPlotView *self, const LensFrame *frame) {
+    g_autofree char *length = lens_drag_length_dup(&self->drag, frame);
+    if (length)
+        lens_hover_card_show(&self->card, GTK_WIDGET(self), length, (LensRect){0}, self->drag.x,
+                             self->drag.y);
     gtk_widget_queue_draw(GTK_WIDGET(self));
-    if (!drags_x(self, frame) || frame->x.spec->scale == LENS_SCALE_LOG)
-        return;
-    LensSpan span = lens_zoom_between(&frame->x, self->start_x, self->x);
-    double length = span.to - span.from;
-    g_autofree char *number = lens_zoom_value_dup(length, 100 * length);
-    g_autofree char *text = g_strjoin(" ", number, frame->x.spec->unit, NULL);
-    lens_hover_card_show(&self->card, GTK_WIDGET(self), text, (LensRect){0}, self->x, self->y);
 }
 
-static void finish_band(LensPlotView *self, const LensFrame *frame) {
-    g_autoptr(LensJump) jump = lens_jump_new(NULL);
-    LensSpan across = lens_zoom_between(&frame->x, self->start_x, self->x);
-    gboolean selects = self->drag == DRAG_SELECT;
-    if (drags_x(self, frame) && selects)
-        lens_jump_set_span(jump, "selection", across);
-    else if (drags_x(self, frame))
-        add_range(jump, &frame->x, across);
-    if (drags_y(self, frame))
-        add_range(jump, &frame->y, lens_zoom_between(&frame->y, self->start_y, self->y));
-    if (selects)
+static void finish_drag(LensPlotView *self, const LensFrame *frame) {
+    g_autoptr(LensJump) jump = lens_drag_jump_new(&self->drag, frame);
+    if (self->drag.selects)
         g_signal_emit(self, chosen_signal, 0, jump);
     else
-        emit_zoomed(self, jump, FALSE);
+        emit_zoomed(self, g_steal_pointer(&jump), FALSE);
 }
 
 static void pan(LensPlotView *self, const LensFrame *frame, double dx, double dy) {
-    g_autoptr(LensJump) jump = lens_jump_new(NULL);
-    if (dx != 0)
-        add_range(jump, &frame->x, lens_zoom_pan(&frame->x, dx));
-    if (dy != 0 && zooms_y(frame))
-        add_range(jump, &frame->y, lens_zoom_pan(&frame->y, dy));
-    if (has_rows(frame))
+    /* Scrolling ends the layout that `frame` is part of. */
+    LensJump *jump = lens_gesture_pan_new(frame, dx, dy);
+    if (lens_frame_has_rows(frame))
         scroll_rows(self, -dy * gtk_adjustment_get_page_size(self->rows) / frame->area.height);
     emit_zoomed(self, jump, TRUE);
 }
 
 static void end_drag(LensPlotView *self) {
-    self->drag = DRAG_NONE;
+    self->hand = HAND_FREE;
     lens_hover_card_hide(&self->card, GTK_WIDGET(self));
     lens_canvas_set_cursor(LENS_CANVAS(self), NULL);
     gtk_widget_queue_draw(GTK_WIDGET(self));
@@ -295,23 +196,23 @@ static gboolean emit_click(LensPlotView *self) {
 }
 
 static const char *find_legend_entry(LensPlotView *self, double x, double y) {
-    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
+    const LensLayout *layout = get_layout(self);
     return layout ? lens_layout_find_legend_entry(layout, x, y) : NULL;
 }
 
 static gboolean find_hit(LensPlotView *self, double x, double y, LensHit *hit) {
-    const LensLayout *layout = lens_canvas_get_layout(LENS_CANVAS(self));
+    const LensLayout *layout = get_layout(self);
     return layout && lens_layout_hit(layout, x, y, hit);
 }
 
 static void click(LensPlotView *self) {
-    const char *series = find_legend_entry(self, self->start_x, self->start_y);
+    const char *series = find_legend_entry(self, self->drag.start_x, self->drag.start_y);
     g_auto(LensHit) hit = {0};
     drop_click(self);
     if (series) {
         self->click = lens_jump_toggle(lens_jump_new(NULL), "hide", series);
         emit_click(self);
-    } else if (find_hit(self, self->start_x, self->start_y, &hit) && hit.jump) {
+    } else if (find_hit(self, self->drag.start_x, self->drag.start_y, &hit) && hit.jump) {
         self->click = g_steal_pointer(&hit.jump);
         self->click_timer = g_timeout_add(CLICK_DELAY_MS, G_SOURCE_FUNC(emit_click), self);
     }
@@ -335,12 +236,13 @@ static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
     if (event->button != GDK_BUTTON_PRIMARY && event->button != GDK_BUTTON_MIDDLE)
         return GDK_EVENT_PROPAGATE;
     if (event->type == GDK_BUTTON_PRESS) {
-        self->drag = event->button == GDK_BUTTON_MIDDLE ? DRAG_PAN : DRAG_PRESSED;
-        guint inside = find_frame_at_height(self, event->y);
-        self->is_x_only = inside == LENS_NONE;
-        self->drag_frame = self->is_x_only ? find_frame_nearby(self, event->y) : inside;
-        self->start_x = self->x = event->x;
-        self->start_y = self->y = event->y;
+        self->hand = event->button == GDK_BUTTON_MIDDLE ? HAND_PANS : HAND_PRESSED;
+        guint inside = lens_gesture_find_frame(get_layout(self), event->y);
+        self->drag =
+            (LensDrag){event->x, event->y, event->x, event->y, .is_x_only = inside == LENS_NONE};
+        self->drag_frame = inside != LENS_NONE
+                               ? inside
+                               : lens_gesture_find_frame_nearby(get_layout(self), event->y);
     } else if (event->button == GDK_BUTTON_PRIMARY &&
                !find_legend_entry(self, event->x, event->y)) {
         drop_click(self);
@@ -352,29 +254,28 @@ static gboolean button_press(GtkWidget *widget, GdkEventButton *event) {
 
 static void drag_to(LensPlotView *self, double x, double y, guint modifiers) {
     const LensFrame *frame = get_target(self, self->drag_frame);
-    double dx = x - self->x, dy = self->is_x_only ? 0 : y - self->y;
-    self->x = x;
-    self->y = y;
+    LensDrag *drag = &self->drag;
+    double dx = x - drag->x, dy = drag->is_x_only ? 0 : y - drag->y;
+    drag->x = x;
+    drag->y = y;
     lens_hover_card_hide(&self->card, GTK_WIDGET(self));
-    if (self->drag == DRAG_PRESSED &&
-        hypot(x - self->start_x, y - self->start_y) >= DRAG_THRESHOLD_PX) {
-        gboolean can_zoom =
-            frame && (frame->x.spec->range_name || (zooms_y(frame) && !self->is_x_only));
-        gboolean selects = self->selectable && (modifiers & GDK_SHIFT_MASK);
-        self->drag = !can_zoom ? DRAG_NONE : selects ? DRAG_SELECT : DRAG_ZOOM;
+    if (self->hand == HAND_PRESSED &&
+        hypot(x - drag->start_x, y - drag->start_y) >= LENS_DRAG_THRESHOLD_PX) {
+        drag->selects = self->selectable && (modifiers & GDK_SHIFT_MASK);
+        self->hand = frame && lens_drag_has_effect(drag, frame) ? HAND_DRAGS : HAND_FREE;
     }
-    if (frame && self->drag == DRAG_PAN) {
+    if (frame && self->hand == HAND_PANS) {
         lens_canvas_set_cursor(LENS_CANVAS(self), "grabbing");
         pan(self, frame, dx, dy);
-    } else if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT)) {
+    } else if (frame && self->hand == HAND_DRAGS) {
         lens_canvas_set_cursor(LENS_CANVAS(self), "crosshair");
-        show_band_length(self, frame);
+        show_drag(self, frame);
     }
 }
 
 static gboolean motion(GtkWidget *widget, GdkEventMotion *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
-    if (self->drag == DRAG_NONE)
+    if (self->hand == HAND_FREE)
         hover(self, event->x, event->y);
     else
         drag_to(self, event->x, event->y, event->state);
@@ -383,14 +284,14 @@ static gboolean motion(GtkWidget *widget, GdkEventMotion *event) {
 
 static gboolean button_release(GtkWidget *widget, GdkEventButton *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
-    if (self->drag == DRAG_NONE)
+    if (self->hand == HAND_FREE)
         return GDK_EVENT_PROPAGATE;
     drag_to(self, event->x, event->y, event->state);
     const LensFrame *frame = get_target(self, self->drag_frame);
-    if (self->drag == DRAG_PRESSED)
+    if (self->hand == HAND_PRESSED)
         click(self);
-    else if (frame && (self->drag == DRAG_ZOOM || self->drag == DRAG_SELECT))
-        finish_band(self, frame);
+    else if (frame && self->hand == HAND_DRAGS)
+        finish_drag(self, frame);
     end_drag(self);
     return GDK_EVENT_STOP;
 }
@@ -398,7 +299,7 @@ static gboolean button_release(GtkWidget *widget, GdkEventButton *event) {
 /* A pointer that jumps in, as a pen's does, comes with no motion. */
 static gboolean enter(GtkWidget *widget, GdkEventCrossing *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
-    if (self->drag == DRAG_NONE && event->mode == GDK_CROSSING_NORMAL)
+    if (self->hand == HAND_FREE && event->mode == GDK_CROSSING_NORMAL)
         hover(self, event->x, event->y);
     return GDK_EVENT_PROPAGATE;
 }
@@ -410,7 +311,7 @@ static gboolean leave(GtkWidget *widget, G_GNUC_UNUSED GdkEventCrossing *event) 
 
 static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
-    guint index = find_frame_at_height(self, event->y);
+    guint index = lens_gesture_find_frame(get_layout(self), event->y);
     const LensFrame *frame = get_frame(self, index);
     if (!frame)
         return GDK_EVENT_PROPAGATE;
@@ -418,44 +319,28 @@ static gboolean scroll(GtkWidget *widget, GdkEventScroll *event) {
     lens_scroll_get_turns(event, &across, &turns);
     if (event->x < frame->area.x || !frame->x.spec->range_name) {
         double before = gtk_adjustment_get_value(self->rows);
-        scroll_rows(self, has_rows(frame) ? turns * WHEEL_ROWS : 0);
+        scroll_rows(self, lens_frame_has_rows(frame) ? turns * WHEEL_ROWS : 0);
         /* Past the last row, the page around the figure may scroll. */
         return gtk_adjustment_get_value(self->rows) != before;
     }
     frame = get_target(self, index);
-    if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns)) {
+    if ((event->state & GDK_SHIFT_MASK) || fabs(across) > fabs(turns))
         pan(self, frame, -(across + turns) * WHEEL_PAN * frame->area.width, 0);
-    } else if (turns != 0) {
-        g_autoptr(LensJump) jump = lens_jump_new(NULL);
-        double factor = lens_zoom_wheel_factor(turns);
-        add_range(jump, &frame->x, lens_zoom_about(&frame->x, event->x, factor));
-        if (scales_y(frame, turns > 0))
-            add_range(jump, &frame->y, lens_zoom_about(&frame->y, event->y, factor));
-        emit_zoomed(self, jump, TRUE);
-    }
+    else if (turns != 0)
+        emit_zoomed(self, lens_gesture_wheel_new(frame, event->x, event->y, turns), TRUE);
     return GDK_EVENT_STOP;
 }
 
 static void step(LensCanvas *canvas, LensStep which) {
     LensPlotView *self = LENS_PLOT_VIEW(canvas);
-    const LensMapping *axis = lens_plot_view_find_axis(self, "x-range");
-    const LensFrame *frame;
-    for (guint i = 0; !axis && (frame = get_frame(self, i)); i++)
-        axis = frame->x.spec->range_name ? &frame->x : NULL;
-    g_autoptr(LensJump) jump = lens_jump_new(NULL);
-    if (axis)
-        add_range(jump, axis, lens_zoom_step(axis, which));
-    for (guint i = 0; which == LENS_STEP_OUT && (frame = get_frame(self, i)); i++)
-        if (&frame->x == axis && zooms_y(frame))
-            add_range(jump, &frame->y, lens_zoom_step(&frame->y, which));
-    emit_zoomed(self, jump, TRUE);
+    emit_zoomed(self, lens_gesture_step_new(get_layout(self), which), TRUE);
 }
 
 static gboolean key_press(GtkWidget *widget, GdkEventKey *event) {
     LensPlotView *self = LENS_PLOT_VIEW(widget);
     gboolean is_plain = (event->state & gtk_accelerator_get_default_mod_mask()) == 0;
     double page = gtk_adjustment_get_page_increment(self->rows);
-    if (event->keyval == GDK_KEY_Escape && self->drag != DRAG_NONE)
+    if (event->keyval == GDK_KEY_Escape && self->hand != HAND_FREE)
         end_drag(self);
     else if (is_plain && (event->keyval == GDK_KEY_Page_Up || event->keyval == GDK_KEY_Page_Down))
         scroll_rows(self, event->keyval == GDK_KEY_Page_Up ? -page : page);

@@ -17,7 +17,10 @@ def measure(bench: Bench, path: Path, *words: str) -> dict[str, Measure]:
     output = subprocess.run([bench.build / TIMER, path, *words], check=True, capture_output=True,
                             text=True).stdout
     pairs = (line.split("\t") for line in output.splitlines() if "\t" in line)
-    return {work: Measure(float(seconds)) for work, seconds in pairs}
+    measures = {work: Measure(float(value)) for work, value in pairs}
+    if "peak memory" in measures:
+        measures[START].peak_mb = measures.pop("peak memory").seconds
+    return measures
 
 
 def time_window(bench: Bench, name: str, path: Path, tabs: tuple[str, ...],
@@ -26,6 +29,35 @@ def time_window(bench: Bench, name: str, path: Path, tabs: tuple[str, ...],
     for work, ours in measure(bench, path, *tabs).items():
         goal = "50 ms" if "hold" in work else "10" if against_vite and work == START else ""
         bench.row(f"Window, {work}", name, ours, peer_name="ViTE", peer=vite.get(work), goal=goal)
+
+
+def time_extreme(bench: Bench, name: str, path: Path, tabs: tuple[str, ...],
+                 goal: str = "") -> None:
+    """Only the worst of each kind. The memory is the peak over all the work."""
+    measures = measure(bench, path, *tabs)
+    bench.row(f"Window, {START}", name, measures[START], goal=goal)
+    for kind, limit in (("zoom and compute again", ""), ("longest hold", "50 ms")):
+        seconds, work = max((m.seconds, work) for work, m in measures.items() if kind in work)
+        bench.row(f"Window, {work}", name, Measure(seconds), goal=limit)
+
+
+def time_extremes(bench: Bench) -> None:
+    paje_tabs = ("timeline", "states", "summary")
+    for name, tool, words, tabs, goal in (
+        ("100,000 containers", "gen-paje", ("containers", 1_000_000), paje_tabs, ""),
+        ("a million names", "gen-paje", ("names", 1_000_000), paje_tabs, ""),
+        ("a million pauses", "gen-gc", ("jvm", 1_000_000), ("bmu",), ""),
+        ("100,000 workers", "gen-activity", (100_000, 5), ("activity",), ""),
+        ("190 million states, 5 GB", "gen-paje", ("few", 190_000_000), paje_tabs,
+         "half the size in memory"),
+    ):
+        path = bench.generate("extreme", [bench.tool(tool), *words])
+        time_extreme(bench, name, path, tabs, goal)
+        path.unlink()
+    tasks = bench.work / "tasks"
+    tasks.mkdir()
+    subprocess.run([bench.tool("gen-fxt"), tasks, "1000000", "32"], check=True)
+    time_extreme(bench, "a million tasks", tasks, TRACE_TABS)
 
 
 def run(bench: Bench) -> None:
@@ -37,3 +69,5 @@ def run(bench: Bench) -> None:
     large = bench.from_corpus("starpu/gpu-large/paje.trace")
     if large:
         time_window(bench, "gpu-large, Paje", large, TRACE_TABS, against_vite=True)
+    if bench.full:
+        time_extremes(bench)

@@ -103,6 +103,17 @@ gboolean desktop_has_focus(const char *part) {
     return strstr(run->out, part) != NULL;
 }
 
+gboolean desktop_has_strong_color(GdkRectangle column) {
+    g_autoptr(GdkPixbuf) pixels = gdk_pixbuf_get_from_window(gdk_get_default_root_window(),
+                                                             column.x, column.y, 1, column.height);
+    const guchar *pixel = gdk_pixbuf_read_pixels(pixels);
+    for (int y = 0; y < gdk_pixbuf_get_height(pixels);
+         y++, pixel += gdk_pixbuf_get_rowstride(pixels))
+        if (abs(pixel[0] - pixel[2]) > 45 || abs(pixel[0] - pixel[1]) > 45)
+            return TRUE;
+    return FALSE;
+}
+
 char *desktop_clipboard_dup(void) {
     return gtk_clipboard_wait_for_text(gtk_clipboard_get(GDK_SELECTION_CLIPBOARD));
 }

@@ -29,3 +29,6 @@ gboolean desktop_has_focus(const char *part);
 
 /* NULL until a program has put text there. */
 char *desktop_clipboard_dup(void);
+
+/* Whether the screen has a pixel that is far from grey on the left edge of `column`. */
+gboolean desktop_has_strong_color(GdkRectangle column);

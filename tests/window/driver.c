@@ -212,9 +212,9 @@ void window_choose_file(const char *title, const char *path) {
     WAIT_UNTIL(!desktop_has_focus(title));
 }
 
-gint64 window_get_resident_kib(void) {
+gint64 window_get_memory_kib(const char *key) {
     g_autofree char *path =
         g_strdup_printf("/proc/%s/status", g_subprocess_get_identifier(program));
     g_autofree char *status = test_read(path);
-    return g_ascii_strtoll(strstr(status, "VmRSS:") + strlen("VmRSS:"), NULL, 10);
+    return g_ascii_strtoll(strstr(status, key) + strlen(key) + 1, NULL, 10);
 }

@@ -56,4 +56,5 @@ void window_drag(int button, double from_x, double from_y, double to_x, double t
 /* Answers the file chooser with this title. */
 void window_choose_file(const char *title, const char *path);
 
-gint64 window_get_resident_kib(void);
+/* `key` is "VmRSS" for what is resident, or "VmHWM" for its peak. */
+gint64 window_get_memory_kib(const char *key);

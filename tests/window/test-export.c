@@ -1,4 +1,6 @@
 /* Saving and copying what the window shows. */
+#include <unistd.h>
+
 #include "driver.h"
 
 static void assert_command_gives_the_same(void) {
@@ -72,9 +74,16 @@ static void test_dialog(void) {
     window_quit();
 }
 
+static gboolean preview_has_color(void) {
+    GdkRectangle area = widget_get_area(ATSPI_ROLE_DRAWING_AREA, "Preview");
+    return desktop_has_strong_color(
+        (GdkRectangle){area.x + area.width / 2, area.y, 1, area.height});
+}
+
 static void test_recolor(void) {
     window_start(sample("faststat.log"));
     open_dialog();
+    WAIT_UNTIL(preview_has_color());
     widget_click(ATSPI_ROLE_PUSH_BUTTON, "Colour of GPU");
     widget_click(ATSPI_ROLE_RADIO_BUTTON, "Black");
     widget_press(ATSPI_ROLE_PUSH_BUTTON, "Select");
@@ -99,6 +108,8 @@ static void test_failures(void) {
     assert_refused("figure.doc", ".png");
     assert_refused("no/such/folder.pdf", "folder.pdf");
     widget_wait(ATSPI_ROLE_LABEL, "folder.pdf");
+    g_assert_cmpint(symlink("/dev/full", "full.png"), ==, 0);
+    assert_refused("full.png", "No space left");
     assert_refused("input.csv", "input");
     g_autofree char *kept = test_read("input.csv");
     g_assert_cmpstr(kept, ==, log);

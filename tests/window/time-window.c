@@ -1,4 +1,5 @@
-/* time-window FILE PAGE...: prints "what<TAB>seconds" for the real window on a private desktop.
+/* time-window FILE PAGE...: prints "what<TAB>seconds" for the real window on a private desktop,
+ * then its peak memory in MB.
  * time-window FILE --vite: the same for the start of ViTE's window.
  *
  * A picture has come when the screen shows it. A hold is the longest that the main loop leaves a
@@ -6,6 +7,7 @@
 #include "driver.h"
 
 #define N_STARTS 3
+#define LONG_START_S 2 /* is timed once */
 #define N_ZOOMS 20
 #define N_HOVERS 40
 #define QUIET_S 0.1
@@ -19,14 +21,7 @@ static double now_s(void) {
 }
 
 static gboolean crosses_strong_color(int x) {
-    g_autoptr(GdkPixbuf) column =
-        gdk_pixbuf_get_from_window(gdk_get_default_root_window(), x, 200, 1, 560);
-    const guchar *pixel = gdk_pixbuf_read_pixels(column);
-    for (int y = 0; y < gdk_pixbuf_get_height(column);
-         y++, pixel += gdk_pixbuf_get_rowstride(column))
-        if (abs(pixel[0] - pixel[2]) > 45 || abs(pixel[0] - pixel[1]) > 45)
-            return TRUE;
-    return FALSE;
+    return desktop_has_strong_color((GdkRectangle){x, 200, 1, 560});
 }
 
 static double time_picture(int x, double start_s) {
@@ -150,7 +145,7 @@ int main(int argc, char **argv) {
         return 0;
     }
     double best_s = time_start(path);
-    for (guint i = 1; i < N_STARTS; i++) {
+    for (guint i = 1; i < N_STARTS && best_s < LONG_START_S; i++) {
         window_quit();
         double start_s = time_start(path);
         best_s = MIN(best_s, start_s);
@@ -159,6 +154,7 @@ int main(int argc, char **argv) {
     window_settle();
     for (int i = 2; i < argc; i++)
         time_page(argv[i]);
+    printf("peak memory\t%g\n", (double)window_get_memory_kib("VmHWM") * 1024 / 1e6);
     window_quit();
     return 0;
 }

@@ -33,13 +33,19 @@ static void draw_grid(const LensPlacement *placement, cairo_t *cr) {
     cairo_fill(cr);
 }
 
+static gboolean is_in_sight(const LensLayer *layer, const LensFrame *frame) {
+    LensSpan rows = layer->rows, visible = frame->y.visible;
+    return (rows.to == 0 || (rows.to > visible.from && rows.from < visible.to)) &&
+           !lens_frame_is_hidden(frame, layer->series);
+}
+
 static void draw_layers(const LensPlacement *placement, cairo_t *cr, gboolean behind) {
     const LensFrame *frame = &placement->frame;
     const GPtrArray *layers = placement->panel->layers;
     for (guint i = 0; i < layers->len; i++) {
         const LensLayer *layer = g_ptr_array_index(layers, i);
         if (!(behind ? layer->class->draw_behind : layer->class->draw) ||
-            lens_frame_is_hidden(frame, layer->series))
+            !is_in_sight(layer, frame))
             continue;
         cairo_save(cr);
         lens_pen_clip(frame, cr, layer->overhangs && !behind ? frame->font_size / 2 : 0);
@@ -122,17 +128,26 @@ static void draw_y_labels(const LensLayout *layout, const LensPlacement *placeme
     cairo_restore(cr);
 }
 
-/* The first caveat of any layer, at the right end of the last x axis's label line. */
+static char *caveat_dup(const LensPlacement *placement) {
+    const LensFrame *frame = &placement->frame;
+    double rows_per_pixel = (frame->y.visible.to - frame->y.visible.from) /
+                            (frame->area.height * frame->pixels_per_unit);
+    if (lens_axis_is_rows(frame->y.axis) && rows_per_pixel >= 1.5)
+        return g_strdup_printf(_("%.0f rows share each pixel"), rows_per_pixel);
+    char *text = NULL;
+    for (guint i = 0; i < placement->panel->layers->len && !text; i++) {
+        const LensLayer *layer = g_ptr_array_index(placement->panel->layers, i);
+        if (layer->class->caveat_dup)
+            text = layer->class->caveat_dup(layer, frame);
+    }
+    return text;
+}
+
+/* The first caveat of any panel, at the right end of the last x axis's label line. */
 static void draw_caveat(const LensLayout *layout, cairo_t *cr) {
     g_autofree char *text = NULL;
-    for (guint i = 0; i < layout->n_placements; i++) {
-        const LensPlacement *placement = &layout->placements[i];
-        for (guint k = 0; k < placement->panel->layers->len && !text; k++) {
-            const LensLayer *layer = g_ptr_array_index(placement->panel->layers, k);
-            if (layer->class->caveat_dup)
-                text = layer->class->caveat_dup(layer, &placement->frame);
-        }
-    }
+    for (guint i = 0; i < layout->n_placements && !text; i++)
+        text = caveat_dup(&layout->placements[i]);
     if (!text)
         return;
     const LensPlacement *last = &layout->placements[layout->n_placements - 1];
@@ -149,7 +164,9 @@ void lens_layout_draw(const LensLayout *layout, cairo_t *cr) {
     cairo_save(cr);
     cairo_new_path(cr);
     lens_cairo_set_rgb(cr, layout->page.theme->paper);
-    cairo_rectangle(cr, 0, 0, ceil(layout->page.area.width), ceil(layout->page.area.height));
+    double pixel = layout->page.is_vector ? 0 : 1 / layout->page.pixels_per_unit;
+    cairo_rectangle(cr, 0, 0, ceil(layout->page.area.width + pixel),
+                    ceil(layout->page.area.height + pixel));
     cairo_fill(cr);
     if (!layout->figure->bare)
         draw_heading(layout, cr);
@@ -182,7 +199,7 @@ static gboolean hit_layers(const LensPlacement *placement, double x, double y, L
     for (guint i = 0; i < layers->len; i++) {
         const LensLayer *layer = g_ptr_array_index(layers, i);
         g_auto(LensHit) candidate = {0};
-        if (!layer->class->hit || lens_frame_is_hidden(&placement->frame, layer->series) ||
+        if (!layer->class->hit || !is_in_sight(layer, &placement->frame) ||
             !layer->class->hit(layer, &placement->frame, x, y, &candidate) ||
             (found && candidate.distance > hit->distance))
             continue;

@@ -138,11 +138,6 @@ static LensBand find_room(const LensLaneScene *scene, const LensWideInterval *wi
     return band;
 }
 
-static LensRgb ink_on(LensRgb rgb) {
-    double light = 0.299 * (rgb >> 16) + 0.587 * (rgb >> 8 & 0xff) + 0.114 * (rgb & 0xff);
-    return light > 140 ? 0x1a1a1a : 0xffffff;
-}
-
 static void draw_name(const LensLaneScene *scene, const LensWideInterval *wide, cairo_t *cr) {
     const LensLanes *lanes = scene->lanes;
     const LensTrack *track = &lanes->tracks[wide->track];
@@ -152,7 +147,8 @@ static void draw_name(const LensLaneScene *scene, const LensWideInterval *wide, 
         return;
     const char *name = lanes->name(lanes, state);
     LensRgb fill = scene->inks[style].rgb;
-    lens_cairo_set_rgb(cr, lens_rgb_mix(ink_on(fill), fill, lanes->styles[style].minor ? 0.3 : 0));
+    lens_cairo_set_rgb(
+        cr, lens_rgb_mix(lens_rgb_contrast(fill), fill, lanes->styles[style].minor ? 0.35 : 0));
     LensRect box = to_units(scene, wide->column, wide->n_columns, find_room(scene, wide));
     name = name ? name : lens_frame_get_label(scene->frame, lanes->styles[style].series);
     if (lens_frame_draw_text(scene->frame, cr, name, box, NAME_SCALE))

@@ -44,9 +44,13 @@ double lens_frame_snap(const LensFrame *frame, double position) {
                             : round(position * frame->pixels_per_unit) / frame->pixels_per_unit;
 }
 
+void lens_cairo_set_rgba(cairo_t *cr, LensRgb rgb, double alpha) {
+    cairo_set_source_rgba(cr, (rgb >> 16 & 0xff) / 255.0, (rgb >> 8 & 0xff) / 255.0,
+                          (rgb & 0xff) / 255.0, alpha);
+}
+
 void lens_cairo_set_rgb(cairo_t *cr, LensRgb rgb) {
-    cairo_set_source_rgb(cr, (rgb >> 16 & 0xff) / 255.0, (rgb >> 8 & 0xff) / 255.0,
-                         (rgb & 0xff) / 255.0);
+    lens_cairo_set_rgba(cr, rgb, 1);
 }
 
 gboolean lens_frame_draw_text(const LensFrame *frame, cairo_t *cr, const char *text, LensRect box,

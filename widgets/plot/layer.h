@@ -65,8 +65,9 @@ struct LensLayer {
     const LensSeries *series; /* hiding it hides the layer; may be NULL */
     LensSpan x, y;            /* what it covers, to fit the axes; NaN for no claim */
     double x_margin;          /* room to leave at the ends of a fitted x axis, as a share of it */
-    gboolean overhangs; /* it may draw half a font size outside the panel, as a marker on the edge
-                           does */
+    /* It may draw half a font size outside the panel, as a marker on the edge does. */
+    gboolean overhangs;
+    LensSpan rows; /* on an axis of rows, those that it keeps within; left zeroed, all */
 };
 
 /* Takes `layer`. */
@@ -81,6 +82,9 @@ const char *lens_frame_get_label(const LensFrame *frame, const LensSeries *serie
 double lens_frame_snap(const LensFrame *frame, double position);
 
 void lens_cairo_set_rgb(cairo_t *cr, LensRgb rgb);
+
+/* Not for vector files: Cairo turns what is translucent in an EPS file into an image. */
+void lens_cairo_set_rgba(cairo_t *cr, LensRgb rgb, double alpha);
 
 /* Draws one line of text in the current colour, centred in `box`, at `scale` times the font size.
  * FALSE, with nothing drawn, if it does not fit. */

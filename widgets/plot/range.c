@@ -1,5 +1,6 @@
 /* The range that an axis shows: fitted to its layers, then narrowed by the view. */
 #include "widgets/plot/figure-private.h"
+#include "widgets/plot/scaler.h"
 
 /* Differences of values within these bounds neither overflow nor vanish. */
 #define LARGEST 1e300
@@ -12,7 +13,7 @@ static gboolean is_zeroed(LensSpan span) {
 }
 
 static gboolean can_show(const LensAxis *axis, double value) {
-    return isfinite(value) && (value > 0 || !lens_axis_is_log(axis));
+    return lens_value_shows(value, lens_axis_is_log(axis));
 }
 
 static LensSpan mend(const LensAxis *axis, LensSpan span) {

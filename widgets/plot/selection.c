@@ -30,8 +30,7 @@ static void draw(const LensLayer *layer, const LensFrame *frame, cairo_t *cr) {
         return;
     LensRgb accent = frame->theme->accent;
     if (!frame->is_vector) {
-        cairo_set_source_rgba(cr, (accent >> 16) / 255.0, (accent >> 8 & 0xff) / 255.0,
-                              (accent & 0xff) / 255.0, 0.12);
+        lens_cairo_set_rgba(cr, accent, 0.12);
         cairo_rectangle(cr, round(left), area->y, round(right) - round(left), area->height);
         cairo_fill(cr);
     }

@@ -3,6 +3,7 @@
 #include <cairo-ps.h>
 #include <errno.h>
 
+#include "base/bulk.h"
 #include "widgets/plot/layout-private.h"
 #include "widgets/plot/png.h"
 #include "widgets/plot/svg.h"
@@ -95,9 +96,13 @@ static cairo_status_t paint(const LensLayout *layout, cairo_surface_t *surface, 
 static cairo_status_t encode_png(const LensLayout *layout, GString *bytes) {
     const LensFrame *page = &layout->page;
     double scale = page->pixels_per_unit;
-    cairo_surface_t *image = cairo_image_surface_create(
-        CAIRO_FORMAT_RGB24, (int)fmax(round(page->area.width * scale), 1),
-        (int)fmax(round(page->area.height * scale), 1));
+    int width = (int)fmax(round(page->area.width * scale), 1),
+        height = (int)fmax(round(page->area.height * scale), 1);
+    /* The paper covers every pixel. */
+    g_autofree guchar *pixels = lens_bulk_realloc(NULL, height, 4 * (gsize)width);
+    cairo_surface_t *image =
+        cairo_image_surface_create_for_data(pixels, CAIRO_FORMAT_RGB24, width, height, 4 * width);
+
     cairo_status_t status = paint(layout, image, scale);
     if (status == CAIRO_STATUS_SUCCESS)
         lens_png_append(bytes, image, scale * UNITS_PER_INCH);
@@ -135,7 +140,7 @@ gboolean lens_figure_write(const LensFigure *figure, const LensView *view, LensI
           width * height * scale * scale <= MAX_PIXELS))
         return lens_fail(
             error, LENS_ERROR_USAGE,
-            _("A figure of %.0f by %.0f pixels is too large. Lower its size or its resolution."),
+            _("a figure of %.0f by %.0f pixels is too large; lower its size or its resolution"),
             width * scale, height * scale);
 
     g_autoptr(LensLayout) layout = lens_layout_new(figure, &still, width, height, scale, is_vector);
@@ -143,10 +148,10 @@ gboolean lens_figure_write(const LensFigure *figure, const LensView *view, LensI
     cairo_status_t status =
         is_vector ? encode_vector(layout, format, bytes) : encode_png(layout, bytes);
     if (status != CAIRO_STATUS_SUCCESS)
-        return lens_fail(error, LENS_ERROR_OUTPUT, _("The figure cannot be drawn: %s."),
+        return lens_fail(error, LENS_ERROR_OUTPUT, _("cannot draw the figure: %s"),
                          cairo_status_to_string(status));
     if (fwrite(bytes->str, 1, bytes->len, file) != bytes->len)
-        return lens_fail(error, LENS_ERROR_OUTPUT, _("The figure cannot be written: %s."),
+        return lens_fail(error, LENS_ERROR_OUTPUT, _("cannot write the figure: %s"),
                          g_strerror(errno));
     return TRUE;
 }

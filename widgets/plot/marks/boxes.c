@@ -1,4 +1,4 @@
-#include "widgets/plot/marks/canvas.h"
+#include "widgets/plot/marks/raster.h"
 #include "widgets/plot/marks/support.h"
 #include "widgets/plot/text.h"
 
@@ -85,10 +85,10 @@ static void paint_shapes(const GArray *shapes, const LensFrame *frame, cairo_t *
         LensBounds bounds = all[0].at;
         for (guint i = 1; i < shapes->len; i++)
             bounds = lens_bounds_unite(bounds, all[i].at);
-        LensCanvas canvas = lens_canvas(frame, bounds);
+        LensRaster raster = lens_raster(frame, bounds);
         for (guint i = 0; i < shapes->len; i++)
-            lens_canvas_fill(&canvas, all[i].at, all[i].color);
-        lens_canvas_finish(&canvas, cr);
+            lens_raster_fill(&raster, all[i].at, all[i].color);
+        lens_raster_finish(&raster, cr);
         return;
     }
     for (guint i = 0; i < shapes->len; i++) {

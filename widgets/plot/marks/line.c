@@ -118,6 +118,19 @@ static void stroke(const GArray *curve, const LensFrame *frame, cairo_t *cr, dou
     }
 }
 
+/* A point with a gap on either side has no length to stroke. */
+static void draw_lone_points(const GArray *curve, const LensFrame *frame, cairo_t *cr,
+                             double radius) {
+    const LensVertex *vertices = (const LensVertex *)curve->data;
+    for (guint i = 0; i + 1 < curve->len; i++) {
+        if ((i == 0 || isnan(vertices[i - 1].y)) && isnan(vertices[i + 1].y) &&
+            lens_rect_contains(frame->area, vertices[i].x, vertices[i].y)) {
+            cairo_arc(cr, vertices[i].x, vertices[i].y, radius, 0, 2 * G_PI);
+            cairo_fill(cr);
+        }
+    }
+}
+
 static void draw_curve(const LensPointLayer *self, const LensFrame *frame, cairo_t *cr,
                        LensGlyph glyph) {
     const LensSeries *series = self->layer.series;
@@ -136,6 +149,8 @@ static void draw_curve(const LensPointLayer *self, const LensFrame *frame, cairo
     if (strokes)
         stroke(curve, frame, cr, width);
     cairo_restore(cr);
+    lens_cairo_set_rgb(cr, lens_frame_get_color(frame, series));
+    draw_lone_points(curve, frame, cr, width * 1.3);
 }
 
 static void line_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *cr) {

@@ -33,5 +33,7 @@ void lens_panel_add_message(LensPanel *panel, guint row, const char *text) {
     *self = (Message){{&class, NULL, LENS_NO_CLAIM, LENS_NO_CLAIM},
                       row,
                       lens_figure_keep_text(panel->figure, text)};
+    if (row != LENS_NONE)
+        self->layer.rows = (LensSpan){row, row + 1.0};
     lens_panel_add_layer(panel, &self->layer);
 }

@@ -1,5 +1,5 @@
 /* Markers: the scatter layer, and what a line borrows from it. */
-#include "widgets/plot/marks/canvas.h"
+#include "widgets/plot/marks/raster.h"
 #include "widgets/plot/marks/support.h"
 #include "widgets/plot/ticks.h"
 
@@ -21,18 +21,18 @@ typedef struct {
     guint8 *taken; /* a grid of cells, each with room for one marker */
     gsize columns;
     double cell;
-    LensCanvas canvas; /* once there are too many */
+    LensRaster raster; /* once there are too many */
     int dot_px;
     LensRgb color;
 } Gathering;
 
-/* From here on, many points within a dot or two of each other are one blot. */
+/* From here on, many points that would all but cover their bounds are one blot. */
 static void switch_to_dots(Gathering *gathering) {
-    gathering->canvas = lens_canvas(gathering->frame, gathering->walk.window);
-    gathering->walk.grain_x = gathering->walk.grain_y = gathering->cell * 4;
+    gathering->raster = lens_raster(gathering->frame, gathering->walk.window);
+    gathering->walk.grain_x = gathering->walk.grain_y = gathering->cell * 6;
     for (guint i = 0; i < gathering->markers->len; i++) {
         const Marker *marker = &g_array_index(gathering->markers, Marker, i);
-        lens_canvas_dot(&gathering->canvas, marker->x, marker->y, gathering->dot_px,
+        lens_raster_dot(&gathering->raster, marker->x, marker->y, gathering->dot_px,
                         gathering->color);
     }
 }
@@ -40,17 +40,17 @@ static void switch_to_dots(Gathering *gathering) {
 static void draw_dots(const Gathering *gathering, const LensBounds *at) {
     double reach = gathering->cell / 2;
     if (at->x1 - at->x0 < reach && at->y1 - at->y0 < reach)
-        lens_canvas_dot(&gathering->canvas, at->x0, at->y0, gathering->dot_px, gathering->color);
+        lens_raster_dot(&gathering->raster, at->x0, at->y0, gathering->dot_px, gathering->color);
     else
-        lens_canvas_fill(
-            &gathering->canvas,
+        lens_raster_fill(
+            &gathering->raster,
             (LensBounds){at->x0 - reach, at->x1 + reach, at->y0 - reach, at->y1 + reach},
             gathering->color);
 }
 
 static void gather(LensWalk *walk, const LensBounds *at, gsize first, G_GNUC_UNUSED gsize last) {
     Gathering *gathering = (Gathering *)walk;
-    if (gathering->canvas.surface) {
+    if (gathering->raster.surface) {
         draw_dots(gathering, at);
         return;
     }
@@ -131,8 +131,8 @@ void lens_point_layer_draw_markers(const LensPointLayer *self, const LensFrame *
                            .dot_px = (int)lround(2 * cell * frame->pixels_per_unit),
                            .color = lens_frame_get_color(frame, self->layer.series)};
     lens_tree_walk(self->tree, frame, &gathering.walk);
-    if (gathering.canvas.surface) {
-        lens_canvas_finish(&gathering.canvas, cr);
+    if (gathering.raster.surface) {
+        lens_raster_finish(&gathering.raster, cr);
         return;
     }
     lens_cairo_set_rgb(cr, gathering.color);
@@ -202,6 +202,7 @@ void lens_point_layer_add(LensPanel *panel, const LensLayerClass *class, const L
     LensBounds bounds = lens_tree_get_bounds(self->tree);
     self->layer = (LensLayer){class, series, {bounds.x0, bounds.x1}, {bounds.y0, bounds.y1}};
     self->layer.overhangs = !lens_axis_is_rows(panel->y);
+    self->layer.rows = lens_in_row_get_rows(points->in_row);
     if (points->error)
         claim_errors(&self->layer, points, items.log_y);
     if (in_row)

@@ -1,4 +1,4 @@
-#include "widgets/plot/marks/canvas.h"
+#include "widgets/plot/marks/raster.h"
 #include "widgets/plot/marks/support.h"
 #include "widgets/plot/ticks.h"
 
@@ -117,7 +117,7 @@ static void stack_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *
     }
 
     gboolean as_shapes = frame.is_vector && n <= 8 + 8 * frame.area.height;
-    LensCanvas canvas = as_shapes ? (LensCanvas){0} : lens_canvas(&frame, area);
+    LensRaster raster = as_shapes ? (LensRaster){0} : lens_raster(&frame, area);
     for (guint p = self->n_parts; p-- > 0;) {
         if (lens_frame_is_hidden(&frame, self->parts[p].series))
             continue;
@@ -128,11 +128,11 @@ static void stack_draw(const LensLayer *layer, const LensFrame *outer, cairo_t *
             draw_outlines(steps, top, base, cr);
         }
         for (gsize i = 0; !as_shapes && i < n; i++)
-            lens_canvas_fill(&canvas, (LensBounds){all[i].left, all[i].right, top[i], bottom[i]},
+            lens_raster_fill(&raster, (LensBounds){all[i].left, all[i].right, top[i], bottom[i]},
                              color);
     }
     if (!as_shapes)
-        lens_canvas_finish(&canvas, cr);
+        lens_raster_finish(&raster, cr);
 }
 
 static gboolean stack_hit(const LensLayer *layer, const LensFrame *outer, double x, double y,
@@ -209,6 +209,7 @@ void lens_panel_add_stack(LensPanel *panel, const LensStack *stack) {
                     lens_figure_keep_text(panel->figure, stack->unit),
                     stack->n_parts,
                     lens_axis_is_log(panel->y)};
+    self->layer.rows = lens_in_row_get_rows(stack->in_row);
     for (guint p = 0; p < stack->n_parts; p++) {
         Part *part = &self->parts[p];
         *part =

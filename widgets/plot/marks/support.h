@@ -15,6 +15,11 @@ static inline gboolean lens_is_in_row(LensInRow in_row) {
     return in_row.y.from != 0 || in_row.y.to != 0;
 }
 
+/* For LensLayer's `rows`. */
+static inline LensSpan lens_in_row_get_rows(LensInRow in_row) {
+    return lens_is_in_row(in_row) ? (LensSpan){in_row.row, in_row.row + 1.0} : (LensSpan){0, 0};
+}
+
 /* The frame in which a layer draws: its row's, or a copy of the panel's. FALSE if that row is out
  * of sight. */
 gboolean lens_frame_enter_row(const LensFrame *frame, LensInRow in_row, LensFrame *inner);
