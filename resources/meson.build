@@ -18,6 +18,10 @@ if meson.can_run_host_binaries()
   )
 endif
 
+if starpu_sources.length() > 0
+  install_man('man/runlens-starpu.1')
+endif
+
 if not get_option('gui')
   subdir_done()
 endif

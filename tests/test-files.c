@@ -214,6 +214,16 @@ static void test_damaged_file_in_folder(void) {
     test_assert_contains(run->out, "\nmixed,");
 }
 
+static void test_report_hides_paths_and_hosts(void) {
+    test_write("private/run/u.log", USAGE_LOG);
+    test_write("private/run/gemm.myhost", "# Performance Model Version\n45\nmany\n");
+    g_autoptr(TestRun) run = test_shell("\"$CLI\" report \"$PWD/private/run\" -o r.pdf");
+    g_autofree char *text = test_pdf_text("r.pdf");
+    test_assert_contains(text, "gemm:3: not read");
+    g_assert_null(strstr(text, "myhost"));
+    g_assert_null(strstr(text, "private"));
+}
+
 /* Every run has the same times, so only the directories tell which files belong together. */
 static void test_many_runs(void) {
     const char *pause = "[%d.0s][info][safepoint] Safepoint \"Cleanup\", Total: %d000000 ns\n";
@@ -307,6 +317,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/lines-logged-twice", test_lines_logged_twice);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/damaged-file-in-folder", test_damaged_file_in_folder);
+    g_test_add_func("/files/report-hides-paths-and-hosts", test_report_hides_paths_and_hosts);
     g_test_add_func("/files/many-runs", test_many_runs);
     g_test_add_func("/files/failed-saves", test_failed_saves);
     g_test_add_func("/files/row-order", test_row_order);

@@ -3,6 +3,7 @@
 #include "export/pages.h"
 #include "figures/perfmodel/choice.h"
 #include "figures/registry.h"
+#include "io/format.h"
 
 #define TABLE_ROWS 32
 #define MAX_SOURCES 16
@@ -187,6 +188,15 @@ static void add_analysis(Report *report, const LensAnalysis *analysis) {
         add_section(report, analysis, runs);
 }
 
+/* A model that was read has an alias without its host; one that was not needs the same. */
+static char *source_name_dup(const LensSource *source) {
+    if (!source->unused || !g_str_equal(source->format, lens_format_perfmodel.id))
+        return lens_source_name_dup(source);
+    char *name = lens_source_name_dup(source);
+    name[strcspn(name, ".")] = '\0';
+    return name;
+}
+
 /* Base names only: a report is meant to be sent. */
 static void add_inputs(Report *report) {
     lens_pages_add_heading(report->pages, _("Inputs"));
@@ -195,7 +205,7 @@ static void add_inputs(Report *report) {
         guint n_shown = MIN(run->sources->len, MAX_SOURCES);
         for (guint j = 0; j < n_shown; j++) {
             const LensSource *source = run->sources->pdata[j];
-            g_autofree char *name = lens_source_name_dup(source);
+            g_autofree char *name = source_name_dup(source);
             g_autofree char *place = run->folder && !has_only_models(run)
                                          ? g_strdup_printf("%s (%s)", name, run->name)
                                          : NULL;
