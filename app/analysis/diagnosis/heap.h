@@ -1,10 +1,10 @@
 /* A binary heap of entries, the least key first. */
 #pragma once
 
-#include "base/common.h"
+#include "analysis/ordering.h"
 
 typedef struct {
-    double key;
+    double key; /* not negative */
     guint32 step, slot;
 } LensHeapEntry;
 
@@ -14,8 +14,13 @@ typedef struct {
     gsize count, capacity;
 } LensHeap;
 
+/* As integers, which a processor compares sooner. */
+static inline gboolean lens_heap_precedes(const LensHeapEntry *a, const LensHeapEntry *b) {
+    return lens_real_key(a->key) < lens_real_key(b->key);
+}
+
 static inline void lens_heap_raise(LensHeap *heap, gsize at, LensHeapEntry entry) {
-    for (; at && entry.key < heap->entries[(at - 1) / 2].key; at = (at - 1) / 2)
+    for (; at && lens_heap_precedes(&entry, &heap->entries[(at - 1) / 2]); at = (at - 1) / 2)
         heap->entries[at] = heap->entries[(at - 1) / 2];
     heap->entries[at] = entry;
 }
@@ -33,7 +38,7 @@ static inline LensHeapEntry lens_heap_pop(LensHeap *heap) {
     LensHeapEntry *entries = heap->entries, top = entries[0];
     gsize at = 0, n = --heap->count;
     for (gsize child = 1; child < n; child = 2 * at + 1) {
-        child += entries[child + 1].key < entries[child].key;
+        child += lens_heap_precedes(&entries[child + 1], &entries[child]);
         entries[at] = entries[child];
         at = child;
     }

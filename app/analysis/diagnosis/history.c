@@ -74,7 +74,9 @@ static Wait follow_task(Builder *builder, guint32 node) {
     LensTime released = graph->nodes[0].start;
     LensRelease release = lens_releases_get(builder->releases, task->task);
     Wait wait = {MAX(release.submit, released)};
+    guint32 last_edge = graph->first[graph->n_nodes] - 1;
     for (guint32 edge = graph->first[node]; edge < graph->first[node + 1]; edge++) {
+        __builtin_prefetch(&graph->nodes[graph->before[MIN(edge + 24, last_edge)]].end);
         const LensNode *before = &graph->nodes[graph->before[edge]];
         producer = before->end >= released ? before : producer;
         released = MAX(before->end, released);

@@ -6,7 +6,7 @@ struct LensMeter {
     const LensRequest *request;
     GPtrArray *runs;
     LensProblems *warnings;
-    GHashTable *results; /* an analysis's name, or a window's metric, to its LensResult */
+    GHashTable *results; /* an analysis's name, or a metric that has its own, to a LensResult */
 };
 
 const LensMetric *lens_metrics(void) {
@@ -96,9 +96,24 @@ void lens_meter_free(LensMeter *meter) {
     g_free(meter);
 }
 
+static gboolean is_loss(const LensMetric *metric) {
+    return g_str_equal(metric->key, "lost_ms");
+}
+
+static LensWant find_want(const LensMetric *metric) {
+    const LensAnalysis *analysis = metric->analysis;
+    /* The diagnosis always has its facts, and takes much longer to find the causes. */
+    if (analysis == &lens_analysis_diagnose)
+        return is_loss(metric) ? LENS_WANT_SUMMARY : 0;
+    gboolean reads_table = analysis == &lens_analysis_states || analysis == &lens_analysis_tasks ||
+                           analysis->needs == LENS_DATA_GC;
+    return LENS_WANT_SUMMARY | (reads_table ? LENS_WANT_TABLE : 0);
+}
+
 /* A run that the analysis cannot use gives an empty result. */
-static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis, const char *window,
+static LensResult *analyse(const LensMeter *meter, const LensMetric *metric, const char *window,
                            GError **error) {
+    const LensAnalysis *analysis = metric->analysis;
     static const char *const shared[] = {"range", "stream", "stalls"};
     LensData needs = analysis == &lens_analysis_diagnose ? LENS_DATA_TRACE : analysis->needs;
     if (!(lens_run_get_data(meter->runs->pdata[0]) & needs))
@@ -110,10 +125,7 @@ static LensResult *analyse(const LensMeter *meter, const LensAnalysis *analysis,
     if (!lens_params_apply(params, settings, error))
         return NULL;
 
-    gboolean reads_table = analysis == &lens_analysis_states || analysis == &lens_analysis_tasks ||
-                           analysis->needs == LENS_DATA_GC;
-    LensRequest request = {analysis, meter->runs, .params = params,
-                           .want = LENS_WANT_SUMMARY | (reads_table ? LENS_WANT_TABLE : 0),
+    LensRequest request = {analysis, meter->runs, .params = params, .want = find_want(metric),
                            .cancellable = meter->request->cancellable};
     g_autoptr(GError) failure = NULL;
     LensResult *result = lens_analysis_run(&request, &failure);
@@ -164,7 +176,7 @@ static double read_result(const LensMeter *meter, const LensMetric *metric, cons
         return read_table(result, column,
                           metric->analysis == &lens_analysis_tasks ? "task" : "state", argument);
     }
-    if (g_str_equal(metric->key, "lost_ms"))
+    if (is_loss(metric))
         return read_largest_loss(result);
     for (guint i = 0; i < result->facts->len; i++) {
         const LensFact *fact = &g_array_index(result->facts, LensFact, i);
@@ -191,10 +203,10 @@ gboolean lens_meter_read(LensMeter *meter, const char *name, double *value, GErr
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("“%s” has no window size; expected one in ms, as in bmu:100"), name);
 
-    const char *key = has_window ? name : metric->analysis->name;
+    const char *key = has_window || is_loss(metric) ? name : metric->analysis->name;
     LensResult *result = g_hash_table_lookup(meter->results, key);
     if (!result) {
-        if (!(result = analyse(meter, metric->analysis, has_window ? argument : NULL, error)))
+        if (!(result = analyse(meter, metric, has_window ? argument : NULL, error)))
             return FALSE;
         g_hash_table_insert(meter->results, g_strdup(key), result);
     }

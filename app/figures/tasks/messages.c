@@ -246,7 +246,7 @@ const LensAnalysis lens_analysis_messages = {
     .example = "mpi -o matrix.pdf",
     .missing = N_("Open the raw traces of a StarPU-MPI run, one prof_file_* for each rank, or "
                   "their folder; or a Paje trace that has links."),
-    .needs = LENS_DATA_TRACE,
+    .needs = LENS_DATA_WORKERS | LENS_DATA_LINKS,
     .has_figure = TRUE,
     .range_kind = LENS_RANGE_TIME,
     .params = message_params,
