@@ -8,6 +8,7 @@
 #include "analysis/diagnosis/ticket-set.h"
 #include "analysis/ordering.h"
 #include "analysis/outliers.h"
+#include "base/sorted.h"
 #include "tests/support.h"
 #include "tests/support/diagnosing.h"
 

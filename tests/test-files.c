@@ -197,7 +197,7 @@ static void test_several_files_at_once(void) {
     test_assert_fails(test_shell("xz -dc '%s/models-trace.xz' | head -c 40 | tee a > b; "
                                  "\"$CLI\" states a b",
                                  samples),
-                      1, "before any event.\nrunlens-cli: b: This FxT trace ends");
+                      1, "before any event\nrunlens-cli: b: the FxT trace ends");
     g_autoptr(TestTable) models =
         test_take_table(test_shell("\"$CLI\" info '%s'/models/*", samples));
     g_assert_cmpstr(test_cell(models, 0, "run"), ==, "3 models");
@@ -262,6 +262,7 @@ static void test_failed_saves(void) {
     test_assert_fails(test_cli("usage", "u.csv", "-o", "absent/u.png"), 1,
                       "cannot write absent/u.png");
     test_assert_fails(test_shell("\"$CLI\" usage u.csv > /dev/full"), 1, "No space left");
+    test_assert_fails(test_shell("\"$CLI\" --help > /dev/full"), 1, "No space left");
     test_assert_fails(test_shell("ln -s u.csv link.csv; \"$CLI\" usage u.csv -o link.csv"), 1,
                       "one of the inputs");
     test_assert_fails(test_shell("\"$CLI\" usage - -o u.csv < u.csv"), 1, "one of the inputs");

@@ -169,6 +169,20 @@ static void test_context_and_marks(void) {
     test_assert_contains(dump, "Event, T0, thread event type, 4.000000, hello");
 }
 
+static void test_profiling_resumed(void) {
+    TestFxt fxt = start_run(TEST_STARPU_1_4, 1);
+    test_fxt_run_task(&fxt, &(TestTask){1, "before"}, MS, 2 * MS);
+    test_fxt(&fxt, 0x513a, 1, TEST_MAIN_TID);
+    test_fxt_run_task(&fxt, &(TestTask){2, "inside"}, 4 * MS, 5 * MS);
+    test_fxt(&fxt, 0x513a, 0, TEST_MAIN_TID);
+    test_fxt(&fxt, 0x513a, 1, TEST_MAIN_TID);
+    test_fxt_run_task(&fxt, &(TestTask){3, "inside"}, 10 * MS, 11 * MS);
+    end_run(&fxt, 1, 30 * MS);
+    g_autoptr(TestTable) tasks = test_cli_table("tasks", "-r", "profiled", "raw");
+    g_assert_cmpuint(tasks->n_rows, ==, 1);
+    g_assert_cmpfloat(test_number(tasks, 0, "count"), ==, 2);
+}
+
 /* They overlap and end out of order, and one never ends. */
 static void test_transfers(void) {
     TestFxt fxt = start_run(TEST_STARPU_1_3, 1);
@@ -297,7 +311,7 @@ static void test_odd_endings(void) {
     g_autofree char *bytes = g_malloc0(size + 4096);
     memcpy(bytes, g_bytes_get_data(whole, NULL), size);
 
-    assert_read_with_warning(bytes, size + 4096, "goes on after the end");
+    assert_read_with_warning(bytes, size + 4096, "follows the end");
     memset(bytes + events_at, 0, 8);
     assert_read_with_warning(bytes, size, "never closed");
     assert_read_with_warning(bytes, size + 4096, "damaged");
@@ -336,7 +350,7 @@ static void test_nesting_limit(void) {
     for (int i = 0; i < 100000; i++)
         test_fxt(&fxt, 0x516e, TEST_MAIN_TID);
     end_run(&fxt, 1, MS);
-    test_assert_fails(test_cli("states", "raw"), 1, "limit on nested states");
+    test_assert_fails(test_cli("states", "raw"), 1, "limit on the nesting of states");
 }
 
 /* Known codes with any parameters at any times: nothing may crash, hang or overflow. */
@@ -373,6 +387,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/fxt/no-op", test_no_op);
     g_test_add_func("/fxt/callbacks", test_callbacks);
     g_test_add_func("/fxt/context-and-marks", test_context_and_marks);
+    g_test_add_func("/fxt/profiling-resumed", test_profiling_resumed);
     g_test_add_func("/fxt/transfers", test_transfers);
     g_test_add_func("/fxt/tags", test_tags);
     g_test_add_func("/fxt/end-dependency", test_end_dependency);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/sorted.h"
 #include "tests/support.h"
 
 static char *random_decimal_dup(GRand *random) {

@@ -22,6 +22,7 @@ static void for_random_lanes(Check check) {
         test_fill_intervals(&intervals, rand, seed % TEST_N_SHAPES,
                             starts[g_rand_int_range(rand, 0, G_N_ELEMENTS(starts))],
                             g_rand_int_range(rand, 1, seed % 4 == 0 ? 700 : 30000), n_states);
+        intervals.has_repeats = g_rand_boolean(rand);
         for (guint i = 0; i < 20; i++)
             check(&intervals, n_states, rand);
         g_assert_cmpuint(lens_pyramid_measure(intervals.pyramid), <=, 4 * intervals.count);
@@ -39,7 +40,10 @@ static void check_sum(const LensIntervals *intervals, guint n_states, GRand *ran
     for (gsize i = 0; i < intervals->count; i++) {
         LensTime length = MIN(intervals->end[i], range.end) - MAX(intervals->start[i], range.start);
         LensTotal *total = &slow[lens_intervals_state(intervals, i)];
-        if (length < 0)
+        gboolean is_repeat = intervals->has_repeats && i + 1 < intervals->count &&
+                             intervals->start[i + 1] == intervals->start[i] &&
+                             total == &slow[lens_intervals_state(intervals, i + 1)];
+        if (length < 0 || is_repeat)
             continue;
         total->min = total->count++ == 0 ? length : MIN(total->min, length);
         total->max = MAX(total->max, length);

@@ -101,6 +101,25 @@ static void test_dump(void) {
     g_assert_cmpstr(found, ==, expected);
 }
 
+static void test_rows_under_a_banner(void) {
+    g_autofree char *expected = test_cli_ok("dump", test_write("clean.csv", rows));
+    g_autofree char *found = test_take_output(
+        test_shell("(yes 'module load; done' | head -300; cat clean.csv) | \"$CLI\" dump -"));
+    g_assert_cmpstr(found, ==, expected);
+}
+
+/* Both tabs count as one the states that StarPU sets twice at one instant. */
+static void test_counts_agree(void) {
+    const char *run = test_source_path("resources/samples/cholesky-dmdas");
+    g_autoptr(TestTable) states = test_cli_table("states", run);
+    g_autoptr(TestTable) shown = test_cli_table("timeline", "--table", "states", run);
+    const char *const columns[] = {"count", "total", "min", "max"};
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++)
+        g_assert_cmpstr(
+            test_cell(shown, test_find_state(shown, "Worker State", "Overhead"), columns[i]), ==,
+            test_cell(states, test_find_state(states, "Worker State", "Overhead"), columns[i]));
+}
+
 static void test_rows(void) {
     test_write("clean.csv", rows);
     const char *const edits[] = {
@@ -162,6 +181,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/states/figures", test_figures);
     g_test_add_func("/states/histogram", test_histogram);
     g_test_add_func("/states/dump", test_dump);
+    g_test_add_func("/states/rows-under-a-banner", test_rows_under_a_banner);
+    g_test_add_func("/states/counts-agree", test_counts_agree);
     g_test_add_func("/states/rows", test_rows);
     g_test_add_func("/states/compat", test_compat);
     return g_test_run();

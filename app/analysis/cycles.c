@@ -2,6 +2,7 @@
 
 #include "base/bulk.h"
 #include "base/number.h"
+#include "base/sorted.h"
 
 void lens_cycle_usage_free(LensCycleUsage *usage) {
     g_free(usage->time_s);

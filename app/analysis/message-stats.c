@@ -1,7 +1,7 @@
 #include "analysis/message-stats.h"
 
 #include "analysis/ordering.h"
-#include "base/number.h"
+#include "base/sorted.h"
 
 typedef struct {
     const LensTrace *trace;

@@ -1,6 +1,6 @@
 #include "analysis/ordering.h"
 
-#include "base/number.h"
+#include "base/sorted.h"
 
 #define DIGIT_BITS 11
 #define N_DIGITS (1 << DIGIT_BITS)

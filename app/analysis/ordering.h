@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/common.h"
+#include "base/sorted.h"
 
 /* Sorts `items` stably by keys[i], the key of items[i]. Leaves `keys` in no useful state. */
 void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n);

@@ -1,7 +1,7 @@
 #include "analysis/outliers.h"
 
 #include "analysis/ordering.h"
-#include "base/number.h"
+#include "base/sorted.h"
 
 double *lens_outliers_excess_new(const LensTaskSet *set, const LensLists *alike,
                                  const double *duration_ms) {

@@ -10,7 +10,7 @@ static void add_lane(LensTotal *stats, const LensLane *lane, LensTimeRange range
             LensTime duration = MIN(level.end[i], range.end) - MAX(level.start[i], range.start);
             const guint32 index = lens_intervals_state(&level, i);
             LensTotal *state = &stats[index];
-            const gboolean counts = depth > 0 || !lens_lane_is_repeat(lane, i);
+            const gboolean counts = !lens_intervals_is_repeat(&level, i);
             if (G_UNLIKELY(state->count == 0)) {
                 if (!counts)
                     continue;
@@ -81,8 +81,7 @@ static void tally_trace(Tally *tally, const LensTrace *trace, const gboolean *ch
             gsize first, last;
             lens_intervals_find(&level, range, &first, &last);
             for (gsize i = first; i < last; i++)
-                if (chosen[lens_intervals_state(&level, i)] &&
-                    (depth > 0 || !lens_lane_is_repeat(lens_trace_lane(trace, lane), i)))
+                if (chosen[lens_intervals_state(&level, i)] && !lens_intervals_is_repeat(&level, i))
                     tally_duration(tally, level.end[i] - level.start[i]);
         }
     }

@@ -3,6 +3,7 @@
 #include "analysis/task-order.h"
 #include "base/id-map.h"
 #include "base/number.h"
+#include "base/sorted.h"
 
 /* A type while its tasks are counted. Times are in ticks, which add up exactly. */
 typedef struct {

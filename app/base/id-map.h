@@ -44,6 +44,15 @@ G_ALWAYS_INLINE static inline void lens_id_map_prefetch(const LensIdMap *map, gi
 /* Adds or replaces. `index` is not LENS_NONE. */
 void lens_id_map_set(LensIdMap *map, gint64 id, guint32 index);
 
+/* The index that `id` has, which becomes `fresh` if it had none. */
+static inline guint32 lens_id_map_claim(LensIdMap *map, gint64 id, guint32 fresh) {
+    guint32 index = lens_id_map_get(map, id);
+    if (index != LENS_NONE)
+        return index;
+    lens_id_map_set(map, id, fresh);
+    return fresh;
+}
+
 void lens_id_map_clear(LensIdMap *map);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LensIdMap, lens_id_map_clear)
 

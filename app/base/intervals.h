@@ -12,6 +12,7 @@ typedef struct {
     LensTime *end;
     gsize count, capacity;
     guint8 is_seamless;   /* see lens_intervals_share_columns */
+    guint8 has_repeats;   /* see lens_intervals_is_repeat */
     guint8 extra_bytes;   /* private, like all below: of a state, beyond the first */
     guint32 extra_mask;   /* the bits of those bytes */
     guint8 *states;       /* little-endian, and as narrow as their values allow */
@@ -30,6 +31,16 @@ static inline guint32 lens_intervals_state(const LensIntervals *intervals, gsize
     guint32 bytes;
     memcpy(&bytes, lens_intervals_locate_state(intervals, index), sizeof bytes);
     return GUINT32_FROM_LE(bytes) & (intervals->extra_mask | 0xff);
+}
+
+/* Whether an interval is the empty first half of a state that was set twice at one instant, where
+ * `has_repeats` says that such a pair is one visit. It is kept, but it does not count. */
+static inline gboolean lens_intervals_is_repeat(const LensIntervals *intervals, gsize index) {
+    const gsize next = index + 1;
+    /* No short cuts: empty intervals come too irregularly for a branch. */
+    return intervals->has_repeats && next < intervals->count &&
+           (intervals->start[next] == intervals->start[index]) &
+               (lens_intervals_state(intervals, next) == lens_intervals_state(intervals, index));
 }
 
 void lens_intervals_set_state(LensIntervals *intervals, gsize index, guint32 state);

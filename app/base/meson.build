@@ -11,6 +11,7 @@ sources = files(
   'parallel.c',
   'problems.c',
   'pyramid.c',
+  'sorted.c',
   'table.c',
   'totals.c',
 )

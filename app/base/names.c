@@ -142,3 +142,7 @@ const char *lens_names_get(const LensNames *names, guint32 id) {
 guint32 lens_names_count(const LensNames *names) {
     return names->texts->len;
 }
+
+guint32 lens_names_count_distinct(const LensNames *names) {
+    return names->n_used;
+}

@@ -23,6 +23,9 @@ void lens_names_find_each(const LensNames *names, const LensText *texts, guint n
 
 /* Terminated, and valid as long as `names`. The bytes are the file's: not always UTF-8. */
 const char *lens_names_get(const LensNames *names, guint32 id);
+
+/* The number of ids, and of those that were interned. */
 guint32 lens_names_count(const LensNames *names);
+guint32 lens_names_count_distinct(const LensNames *names);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensNames, lens_names_free)

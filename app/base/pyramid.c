@@ -52,9 +52,10 @@ static void sum_states(Builder *builder, const LensIntervals *intervals, LensPie
         LensPieceTotal *total = &builder->totals[number];
         LensTime length = intervals->end[i] - intervals->start[i];
         builder->state_of[i - piece->first] = number;
-        total->count++;
+        const gboolean counts = !lens_intervals_is_repeat(intervals, i);
+        total->count += counts;
         total->total += length;
-        total->min = MIN(total->min, length);
+        total->min = MIN(total->min, counts ? length : G_MAXINT64);
         total->max = MAX(total->max, length);
     }
     if (builder->n_states * INTERVALS_PER_TOTAL <= piece->last - piece->first) {

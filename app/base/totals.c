@@ -9,7 +9,7 @@ static const LensPiece *find_summed_piece(const LensPyramid *pyramid, gsize inde
 }
 
 static inline double add_total(LensPieceTotal part, const guint8 *counted, LensTotal *totals) {
-    if (totals) {
+    if (totals && part.count > 0) {
         LensTotal *total = &totals[part.state];
         total->min = total->count > 0 ? MIN(total->min, part.min) : part.min;
         total->max = MAX(total->max, part.max);
@@ -37,9 +37,10 @@ double lens_intervals_sum(const LensIntervals *intervals, LensTimeRange range,
         for (; i < stop; i++) {
             LensTime length =
                 MIN(intervals->end[i], range.end) - MAX(intervals->start[i], range.start);
-            sum += add_total(
-                (LensPieceTotal){lens_intervals_state(intervals, i), 1, length, length, length},
-                counted, totals);
+            sum += add_total((LensPieceTotal){lens_intervals_state(intervals, i),
+                                              !lens_intervals_is_repeat(intervals, i), length,
+                                              length, length},
+                             counted, totals);
         }
     }
     return sum;

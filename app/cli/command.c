@@ -1,19 +1,11 @@
 #include "cli/command.h"
 
-#include <errno.h>
-
 #include "cli/arguments.h"
 #include "cli/loading.h"
 #include "export/output.h"
 #include "figures/view-params.h"
 #include "widgets/plot/render.h"
 #include "workspace/loader.h"
-
-enum {
-    EXIT_UNUSABLE = 1,
-    EXIT_WRONG_USAGE = 2,
-    EXIT_CHECK_FAILED = 3
-};
 
 typedef struct {
     const char *path; /* NULL for standard output */
@@ -188,15 +180,9 @@ int lens_command_run(const LensCommand *command, GPtrArray *arguments) {
     if (!done) {
         lens_cli_say("%s", error->message);
         if (!g_error_matches(error, LENS_ERROR, LENS_ERROR_USAGE))
-            return EXIT_UNUSABLE;
+            return LENS_EXIT_UNUSABLE;
         fprintf(stderr, _("Try “%s --help”.\n"), g_get_prgname());
-        return EXIT_WRONG_USAGE;
+        return LENS_EXIT_WRONG_USAGE;
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        /* A reader such as `head` closes the pipe on purpose, and wants no message. */
-        if (errno != EPIPE)
-            lens_cli_say(_("cannot write %s: %s"), _("standard output"), g_strerror(errno));
-        return EXIT_UNUSABLE;
-    }
-    return failed ? EXIT_CHECK_FAILED : 0;
+    return failed ? LENS_EXIT_CHECK_FAILED : 0;
 }

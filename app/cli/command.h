@@ -5,6 +5,12 @@
 #include "figures/registry.h"
 #include "io/input.h"
 
+enum {
+    LENS_EXIT_UNUSABLE = 1,
+    LENS_EXIT_WRONG_USAGE = 2,
+    LENS_EXIT_CHECK_FAILED = 3
+};
+
 typedef struct {
     GPtrArray *inputs;     /* paths, owned */
     GPtrArray *companions; /* paths from the analysis's companion option, owned */

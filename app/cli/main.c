@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <signal.h>
 
 #include "cli/command.h"
@@ -28,19 +29,11 @@ static void print_as_is(const char *text) {
     fputs(text, stdout);
 }
 
-int main(int argc, char **argv) {
-    lens_locale_init();
-    /* All output is UTF-8, as the tables are, whatever the locale says. */
-    g_set_print_handler(print_as_is);
-    /* A closed pipe or a full quota then fails a write, which is reported like any other. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    lens_output_discard_on_interrupt();
-
+static int dispatch(int argc, char **argv) {
     g_autoptr(GArray) commands = lens_commands_new();
     if (argc < 2) {
         print_help(commands, stderr);
-        return 2;
+        return LENS_EXIT_WRONG_USAGE;
     }
     gboolean wants_help =
         g_strv_contains((const char *const[]){"--help", "-h", "help", NULL}, argv[1]);
@@ -59,5 +52,25 @@ int main(int argc, char **argv) {
             return run_command(command, wants_help ? (char *[]){"--help", NULL} : argv + 2);
     }
     lens_cli_say(_("“%s” is not a command; “runlens-cli --help” lists them"), name);
-    return 2;
+    return LENS_EXIT_WRONG_USAGE;
+}
+
+int main(int argc, char **argv) {
+    lens_locale_init();
+    /* All output is UTF-8, as the tables are, whatever the locale says. */
+    g_set_print_handler(print_as_is);
+    /* A closed pipe or a full quota then fails a write, which is reported like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    lens_output_discard_on_interrupt();
+
+    const int status = dispatch(argc, argv);
+    if ((status == 0 || status == LENS_EXIT_CHECK_FAILED) &&
+        (fflush(stdout) != 0 || ferror(stdout))) {
+        /* A reader such as `head` closes the pipe on purpose, and wants no message. */
+        if (errno != EPIPE)
+            lens_cli_say(_("cannot write %s: %s"), _("standard output"), g_strerror(errno));
+        return LENS_EXIT_UNUSABLE;
+    }
+    return status;
 }

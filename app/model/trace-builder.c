@@ -57,6 +57,12 @@ guint32 lens_trace_add_state(LensTrace *trace, LensState state) {
     return trace->states->len - 1;
 }
 
+guint32 lens_trace_claim_state(LensTrace *trace, LensIdMap *known, LensState state) {
+    const guint32 fresh = trace->states->len;
+    guint32 index = lens_id_map_claim(known, lens_id_pair(state.type, state.name), fresh);
+    return index == fresh ? lens_trace_add_state(trace, state) : index;
+}
+
 guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type) {
     LensLane lane = {.container = container,
                      .type = type,

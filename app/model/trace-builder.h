@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/id-map.h"
 #include "model/input-limits.h"
 #include "model/trace.h"
 
@@ -18,6 +19,9 @@ guint32 lens_trace_add_state(LensTrace *trace, LensState state);
 guint32 lens_trace_add_lane(LensTrace *trace, guint32 container, guint32 type);
 guint32 lens_trace_add_variable(LensTrace *trace, guint32 container, guint32 type,
                                 LensVariableRole role);
+
+/* The state of that type and name, added unless `known`, which this maintains, has it. */
+guint32 lens_trace_claim_state(LensTrace *trace, LensIdMap *known, LensState state);
 
 /* Makes `container` a worker; lens_trace_finish finds its lanes. Returns the worker's index, which
  * finishing may change: it renumbers the containers' and the tasks' references. */

@@ -48,7 +48,8 @@ static void end_everything(LensTrace *trace) {
     for (guint32 i = 0; i < trace->lanes->len; i++) {
         LensLane *lane = &g_array_index(trace->lanes, LensLane, i);
         const LensRole role = lens_trace_container(trace, lane->container)->role;
-        lane->has_repeats =
+        /* StarPU may set a state twice at one instant, which is one visit. */
+        lane->levels->has_repeats =
             role == LENS_ROLE_WORKER || role == LENS_ROLE_THREAD || role == LENS_ROLE_MPI_THREAD;
         if (lane->n_open > 0)
             lens_trace_reset_state(trace, i, lens_trace_container(trace, lane->container)->end);

@@ -52,22 +52,10 @@ typedef struct {
     guint32 n_open;   /* while building */
     LensTime latest;  /* of its last change; LENS_NO_TIME if it had none */
     LensIntervals *levels;
-    gboolean has_repeats; /* StarPU may set a state twice at one instant, which is one visit */
 } LensLane;
 
 /* Frees the intervals, and leaves one empty level. */
 void lens_lane_empty(LensLane *lane);
-
-/* Whether an interval of the top level is the empty first half of such a pair. It stays in the lane
- * because pj_dump shows it, but it does not count. */
-static inline gboolean lens_lane_is_repeat(const LensLane *lane, gsize index) {
-    const LensIntervals *top = lane->levels;
-    const gsize next = index + 1;
-    /* No short cuts: empty intervals come too irregularly for a branch. */
-    return lane->has_repeats && next < top->count &&
-           (top->start[next] == top->start[index]) &
-               (lens_intervals_state(top, next) == lens_intervals_state(top, index));
-}
 
 typedef struct {
     LensTime time;

@@ -2,7 +2,7 @@
 
 #include "analysis/ordering.h"
 #include "analysis/outliers.h"
-#include "base/number.h"
+#include "base/sorted.h"
 
 #define MIN_SLOWNESS 1.15
 #define MIN_TASKS 3

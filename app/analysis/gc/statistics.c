@@ -1,6 +1,6 @@
 #include "analysis/gc/statistics.h"
 
-#include "base/number.h"
+#include "base/sorted.h"
 
 /* Every kind of event begins with its time. */
 static guint count_before(const GArray *events, gint64 time_us) {

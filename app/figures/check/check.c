@@ -1,4 +1,5 @@
 /* Limits on a run's figures, given outright or as a tolerance against a baseline. */
+#include "base/sorted.h"
 #include "figures/check/metrics.h"
 #include "figures/registry.h"
 

@@ -1,4 +1,5 @@
 /* A trace's tasks as points over their model. */
+#include "base/sorted.h"
 #include "figures/perfmodel/parts.h"
 
 typedef struct {

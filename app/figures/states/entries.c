@@ -110,10 +110,8 @@ GArray *lens_states_match(const LensStates *states, guint32 *key_of_entry) {
         const LensStateEntry *entry = lens_states_entry(states, i);
         guint32 type = lens_names_intern(words, lens_text(entry->type));
         guint32 name = lens_names_intern(words, lens_text(entry->name));
-        guint32 key = lens_id_map_get(&known, lens_id_pair(type, name));
-        if (key == LENS_NONE) {
-            key = keys->len;
-            lens_id_map_set(&known, lens_id_pair(type, name), key);
+        guint32 key = lens_id_map_claim(&known, lens_id_pair(type, name), keys->len);
+        if (key == keys->len) {
             LensStateKey added = {entry->type, entry->name, 0, i};
             g_array_append_val(keys, added);
         }

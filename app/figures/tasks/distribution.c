@@ -1,4 +1,5 @@
 /* The figure of the Tasks tab. */
+#include "base/sorted.h"
 #include "figures/grouping-param.h"
 #include "figures/lane-filter.h"
 #include "figures/state-series.h"

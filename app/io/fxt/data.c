@@ -55,7 +55,7 @@ static void start_copy(LensFxtDecoder *decoder) {
 }
 
 static void warn_of_half(LensFxtDecoder *decoder) {
-    lens_fxt_warn(decoder, _("A transfer with only one end recorded is left out."));
+    lens_fxt_warn(decoder, _("left out a transfer with only one end recorded"));
 }
 
 static void end_copy(LensFxtDecoder *decoder) {

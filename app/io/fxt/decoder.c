@@ -74,7 +74,7 @@ static void decode_buffer(LensFxtDecoder *decoder, const LensFxtRule *const slot
         if (!rule || rule->code != record->code)
             continue;
         if (G_UNLIKELY(record->n_params < rule->min_params)) {
-            lens_fxt_warn(decoder, _("An event with code 0x%x lacks parameters and is skipped."),
+            lens_fxt_warn(decoder, _("skipped an event with code 0x%x, which lacks parameters"),
                           rule->code);
             continue;
         }
@@ -98,9 +98,12 @@ static void decode(LensFxtDecoder *decoder, gboolean threaded) {
     do {
         decode_buffer(decoder, slots);
         if (decoder->trace->containers->len + decoder->contexts.count > LENS_MAX_CONTAINERS)
-            lens_fxt_refuse(decoder, _("containers"), LENS_MAX_CONTAINERS);
-        if (lens_names_count(decoder->trace->names) > LENS_MAX_NAMES)
-            lens_fxt_refuse(decoder, _("distinct names"), LENS_MAX_NAMES);
+            lens_fxt_refuse(decoder, _("the number of containers"), LENS_MAX_CONTAINERS);
+        if (lens_names_count(decoder->trace->names) > LENS_MAX_LINKS_AND_EVENTS)
+            lens_fxt_refuse(decoder, _("the number of links and events"),
+                            LENS_MAX_LINKS_AND_EVENTS);
+        if (lens_names_count_distinct(decoder->trace->names) > LENS_MAX_NAMES)
+            lens_fxt_refuse(decoder, _("the number of distinct names"), LENS_MAX_NAMES);
     } while (!decoder->error && lens_fxt_reader_fill(&decoder->reader));
     lens_lane_writer_finish(&decoder->lanes);
 }
@@ -115,11 +118,11 @@ static gboolean finish(LensFxtDecoder *decoder, GError **error) {
         return FALSE;
     if (decoder->tracks->len == 0 && decoder->trace->tasks->len == 0)
         return lens_input_fail(decoder->reader.input, 0, error,
-                               cut ? _("This FxT trace is cut short before StarPU's first event.")
-                                   : _("This FxT trace has no events of StarPU's."));
+                               cut ? _("the FxT trace is cut short before StarPU's first event")
+                                   : _("the FxT trace has no events of StarPU's"));
     if (!cut && !lens_fxt_was_shut_down(decoder))
-        lens_fxt_warn(decoder, _("The trace stops before StarPU shut down: the program was killed "
-                                 "or is still running. Everything up to there is read."));
+        lens_fxt_warn(decoder, _("the trace stops before StarPU shut down: the program was killed "
+                                 "or is still running; everything up to there is read"));
 
     lens_fxt_finish_tasks(decoder);
     lens_fxt_finish_transfers(decoder);

@@ -98,12 +98,12 @@ static void warn_of_missing_ranks(LensFxtProcess *const *processes, guint n_proc
     if (world_size - n_processes == 1)
         lens_input_warn(processes[0]->input, 0,
                         _("MPI rank %s of this run's %d is missing, so its tasks and messages are "
-                          "left out. Open all the files of the run together."),
+                          "left out; open all the files of the run together"),
                         list->str, world_size);
     else
         lens_input_warn(processes[0]->input, 0,
                         _("MPI ranks %s of this run's %d are missing, so their tasks and messages "
-                          "are left out. Open all the files of the run together."),
+                          "are left out; open all the files of the run together"),
                         list->str, world_size);
 }
 

@@ -19,11 +19,10 @@ static void mark_thread(LensFxtDecoder *decoder, gint64 tid, const char *type, g
     lens_fxt_add_event(decoder, thread->container, type, value);
 }
 
-/* From the first "on" to the last "off". */
+/* From the first "on" to the last "off", or to the end if recording resumes after that. */
 static void extend(LensTimeRange *range, gboolean on, LensTime now) {
-    if (!on)
-        range->end = now;
-    else if (range->start == LENS_NO_TIME)
+    range->end = on ? LENS_NO_TIME : now;
+    if (on && range->start == LENS_NO_TIME)
         range->start = now;
 }
 

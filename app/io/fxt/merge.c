@@ -44,10 +44,7 @@ static void map_states(Move *move, LensIdMap *known) {
         LensState state = *lens_trace_state(rank, i);
         state.name = move_name(move, state.name);
         state.type = move_name(move, state.type);
-        gint64 id = lens_id_pair(state.type, state.name);
-        if (lens_id_map_get(known, id) == LENS_NONE)
-            lens_id_map_set(known, id, lens_trace_add_state(move->run, state));
-        move->states[i] = lens_id_map_get(known, id);
+        move->states[i] = lens_trace_claim_state(move->run, known, state);
     }
 }
 

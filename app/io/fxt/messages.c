@@ -75,7 +75,7 @@ static void collect(GArray *halves, const LensFxtProcess *process, GArray *ends,
 static void warn_of_halves(const GArray *halves) {
     for (guint i = 0; i < halves->len; i++)
         lens_input_warn(g_array_index(halves, Half, i).process->input, 0,
-                        _("An MPI message with only one end recorded is left out."));
+                        _("left out an MPI message with only one end recorded"));
 }
 
 void lens_fxt_add_messages(LensTrace *trace, LensFxtProcess *const *processes, guint n_processes) {

@@ -16,11 +16,11 @@ static void pop_state(LensFxtDecoder *decoder) {
 static gboolean read_rank(LensFxtDecoder *decoder) {
     gint64 rank = lens_fxt_param(decoder, 0), world_size = lens_fxt_param(decoder, 1);
     if (rank < 0 || rank >= world_size) {
-        lens_fxt_warn(decoder, _("An MPI event whose rank is outside its run is skipped."));
+        lens_fxt_warn(decoder, _("skipped an MPI event whose rank is outside its run"));
         return FALSE;
     }
     if (world_size > LENS_MAX_RANKS) {
-        lens_fxt_refuse(decoder, _("MPI ranks"), LENS_MAX_RANKS);
+        lens_fxt_refuse(decoder, _("the number of MPI ranks"), LENS_MAX_RANKS);
         return FALSE;
     }
     decoder->process->rank = (gint32)rank;

@@ -34,7 +34,7 @@ gboolean lens_fxt_is_trace(LensText head) {
 
 static gboolean fail_in_header(const LensFxtReader *reader, GError **error) {
     return lens_input_fail(reader->input, 0, error,
-                           _("This FxT trace ends inside its header, before any event."));
+                           _("the FxT trace ends inside its header, before any event"));
 }
 
 /* Reads past `size` bytes. If they fit, the buffer then holds them. */
@@ -53,8 +53,8 @@ static gboolean read_header(LensFxtReader *reader, guint64 size, GError **error)
 
 static gboolean fail_on_block_type(const LensFxtReader *reader, guint64 type, GError **error) {
     return lens_input_fail(reader->input, 0, error,
-                           _("Expected a block of user-space events after the FxT header, but its "
-                             "type is 0x%x. The file is damaged, or it is a kernel trace."),
+                           _("expected a block of user-space events after the FxT header, but its "
+                             "type is 0x%x: the file is damaged, or it is a kernel trace"),
                            (guint)type);
 }
 
@@ -178,20 +178,18 @@ gboolean lens_fxt_reader_finish(LensFxtReader *reader, gboolean *cut, GError **e
     *cut = TRUE;
     if (is_at_damage(reader))
         lens_input_warn(reader->input, 0,
-                        _("The trace is damaged %.0f bytes into its events. Everything before "
-                          "that is read."),
+                        _("the trace is damaged %.0f bytes into its events; everything before "
+                          "that is read"),
                         (double)(reader->read_bytes - (reader->used - reader->position)));
     else if (reader->position < reader->used || reader->lost_some ||
              (has_size && reader->read_bytes < reader->declared_bytes))
         lens_input_warn(reader->input, 0,
-                        _("The trace is cut short. Everything up to the cut is read."));
+                        _("the trace is cut short; everything up to the cut is read"));
     else if (reader->has_trailer)
-        lens_input_warn(reader->input, 0,
-                        _("The file goes on after the end of its events. The rest is ignored."));
+        lens_input_warn(reader->input, 0, _("ignored what follows the end of the events"));
     else if (!has_size && !reader->converted)
-        lens_input_warn(
-            reader->input, 0,
-            _("The trace was never closed, so it may be cut short. All of it is read."));
+        lens_input_warn(reader->input, 0,
+                        _("the trace was never closed, so it may be cut short; all of it is read"));
     else
         *cut = FALSE;
     return TRUE;

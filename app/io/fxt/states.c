@@ -23,16 +23,6 @@ static inline void change_lane(LensFxtDecoder *decoder, LensFxtTrack *track, Len
                          (LensLaneChange){decoder->now, state, track->lane, action});
 }
 
-static guint32 get_state(LensFxtDecoder *decoder, LensState state) {
-    gint64 id = lens_id_pair(state.type, state.name);
-    guint32 index = lens_id_map_get(&decoder->states, id);
-    if (index == LENS_NONE) {
-        index = lens_trace_add_state(decoder->trace, state);
-        lens_id_map_set(&decoder->states, id, index);
-    }
-    return index;
-}
-
 static inline guint32 get_runtime_state(LensFxtDecoder *decoder, const LensFxtTrack *track,
                                         const char *abbreviation) {
     /* One to three letters, packed with no branch to mispredict. */
@@ -45,8 +35,9 @@ static inline guint32 get_runtime_state(LensFxtDecoder *decoder, const LensFxtTr
 
     const LensStarpuState *known = lens_starpu_state_find(track->role, lens_text(abbreviation));
     guint32 name = lens_fxt_name(decoder, known ? known->name : abbreviation);
-    index = get_state(
-        decoder, (LensState){name, track->type, known ? known->class : LENS_CLASS_RUNTIME, -1});
+    index = lens_trace_claim_state(
+        decoder->trace, &decoder->states,
+        (LensState){name, track->type, known ? known->class : LENS_CLASS_RUNTIME, -1});
     lens_id_map_set(&decoder->abbreviations, id, index);
     return index;
 }
@@ -60,7 +51,8 @@ void lens_fxt_set_task_state(LensFxtDecoder *decoder, LensFxtTrack *track, guint
                              LensStateClass class, gint32 rgb) {
     if (open_lane(decoder, track))
         change_lane(decoder, track, LENS_LANE_SET,
-                    get_state(decoder, (LensState){name, track->type, class, rgb}));
+                    lens_trace_claim_state(decoder->trace, &decoder->states,
+                                           (LensState){name, track->type, class, rgb}));
 }
 
 void lens_fxt_push_state(LensFxtDecoder *decoder, LensFxtTrack *track, const char *abbreviation) {
@@ -70,7 +62,7 @@ void lens_fxt_push_state(LensFxtDecoder *decoder, LensFxtTrack *track, const cha
         change_lane(decoder, track, LENS_LANE_PUSH,
                     get_runtime_state(decoder, track, abbreviation));
     else
-        lens_fxt_refuse(decoder, _("nested states"), LENS_MAX_NESTING);
+        lens_fxt_refuse(decoder, _("the nesting of states"), LENS_MAX_NESTING);
 }
 
 void lens_fxt_pop_state(LensFxtDecoder *decoder, LensFxtTrack *track) {
@@ -79,7 +71,7 @@ void lens_fxt_pop_state(LensFxtDecoder *decoder, LensFxtTrack *track) {
     if (track->n_open > 0)
         change_lane(decoder, track, LENS_LANE_POP, 0);
     else
-        lens_fxt_warn(decoder, _("The end of a state that was not open is skipped."));
+        lens_fxt_warn(decoder, _("skipped the end of a state that was not open"));
 }
 
 /* A CPU has one lane, its worker's. A device's driver works while tasks run, so it has its own. */

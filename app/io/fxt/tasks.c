@@ -171,7 +171,7 @@ static void end_task(LensFxtDecoder *decoder) {
     lens_fxt_set_state(decoder, worker, worker->thread->sync ? "B" : "I");
     LensTask *task = find_running(decoder, worker, lens_fxt_param(decoder, 0));
     if (!task) {
-        lens_fxt_warn(decoder, _("A task whose start was not recorded is left out of the tasks."));
+        lens_fxt_warn(decoder, _("a task whose start was not recorded is left out of the tasks"));
         return;
     }
     task->end = MAX(decoder->now, task->start);
@@ -230,7 +230,7 @@ void lens_fxt_finish_tasks(LensFxtDecoder *decoder) {
             task->ready = LENS_NO_TIME; /* it is that of a later execution */
         if (task->worker == LENS_NONE || task->end != LENS_NO_TIME)
             continue;
-        lens_fxt_warn(decoder, _("A task whose end was not recorded is left out of the tasks."));
+        lens_fxt_warn(decoder, _("a task whose end was not recorded is left out of the tasks"));
         task->worker = LENS_NONE;
         task->start = LENS_NO_TIME;
     }

@@ -87,8 +87,8 @@ gboolean lens_fxt_detect_version(LensFxtReader *reader, LensStarpuVersion *versi
     if (is_too_old(&evidence))
         return lens_input_fail(input, 0, error,
                                _("StarPU %s wrote this trace, and raw traces can be read from 1.2 "
-                                 "on. Convert it with that version's \"starpu_fxt_tool -i FILE\", "
-                                 "then open the paje.trace that it writes."),
+                                 "on; convert it with that version's “starpu_fxt_tool -i FILE”, "
+                                 "then open the paje.trace that it writes"),
                                evidence.n_worker_params == 4 ? "1.0" : "1.1");
 
     LensStarpuVersion found = conclude(&evidence);
@@ -98,8 +98,8 @@ gboolean lens_fxt_detect_version(LensFxtReader *reader, LensStarpuVersion *versi
             continue;
         if (found != 0 && !(found & each))
             lens_input_warn(input, 0,
-                            _("The trace is read as StarPU %s, as asked, but it looks like %s. "
-                              "Workers and tasks may be mislabelled."),
+                            _("the trace is read as StarPU %s, as asked, but it looks like %s: "
+                              "workers and tasks may be mislabelled"),
                             chosen, lens_starpu_version_name(found));
         *version = each;
         return TRUE;
@@ -107,8 +107,8 @@ gboolean lens_fxt_detect_version(LensFxtReader *reader, LensStarpuVersion *versi
 
     if (found == 0 && !evidence.has_new_mask && evidence.n_worker_params > 0)
         lens_input_warn(input, 0,
-                        _("Nothing tells which StarPU wrote this trace, so 1.4 is assumed. Use "
-                          "--starpu-version if it was another."));
+                        _("nothing tells which StarPU wrote this trace, so 1.4 is assumed; use "
+                          "--starpu-version if it was another"));
     *version = found == LENS_STARPU_UP_TO_1_3 ? LENS_STARPU_1_3
                : found != 0                   ? found
                                               : LENS_STARPU_FROM_1_4;

@@ -95,8 +95,7 @@ LensFxtTrack *lens_fxt_get_context(LensFxtDecoder *decoder, LensFxtTrack *worker
 LensFxtTrack *lens_fxt_find_worker(LensFxtDecoder *decoder, gint64 id) {
     LensFxtTrack *worker = lens_fxt_find_track(decoder, &decoder->workers, (gint32)id);
     if (!worker && (gint32)id >= 0)
-        lens_fxt_warn(decoder, _("An event of worker %d, which never started, is skipped."),
-                      (gint32)id);
+        lens_fxt_warn(decoder, _("skipped an event of worker %d, which never started"), (gint32)id);
     return worker;
 }
 
@@ -146,7 +145,7 @@ static guint32 add_worker_container(LensFxtDecoder *decoder, guint32 parent, con
 static void start_worker(LensFxtDecoder *decoder) {
     gint32 id = (gint32)lens_fxt_param(decoder, 1);
     if (id < 0 || lens_fxt_find_track(decoder, &decoder->workers, id)) {
-        lens_fxt_warn(decoder, _("The start of worker %d is skipped: its id is negative or taken."),
+        lens_fxt_warn(decoder, _("skipped the start of worker %d: its id is negative or taken"),
                       id);
         return;
     }

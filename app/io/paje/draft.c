@@ -51,15 +51,17 @@ gboolean lens_draft_make_room(LensDraft *draft, double time) {
 
 guint32 lens_draft_intern(LensDraft *draft, LensText text) {
     guint32 name = lens_names_intern(draft->trace->names, text);
-    if (G_UNLIKELY(name > LENS_MAX_NAMES + draft->n_appended))
+    if (G_UNLIKELY(name > LENS_MAX_NAMES) &&
+        lens_names_count_distinct(draft->trace->names) > LENS_MAX_NAMES)
         lens_draft_refuse(draft, _("the number of distinct names"), LENS_MAX_NAMES);
     return name;
 }
 
 guint32 lens_draft_append(LensDraft *draft, LensText text) {
-    if (G_UNLIKELY(++draft->n_appended > G_MAXINT32))
-        lens_draft_refuse(draft, _("the number of links and events"), G_MAXINT32);
-    return lens_names_append(draft->trace->names, text);
+    guint32 name = lens_names_append(draft->trace->names, text);
+    if (G_UNLIKELY(name > LENS_MAX_LINKS_AND_EVENTS))
+        lens_draft_refuse(draft, _("the number of links and events"), LENS_MAX_LINKS_AND_EVENTS);
+    return name;
 }
 
 gboolean lens_draft_is_cut_word(const LensDraft *draft, LensText word) {
@@ -126,7 +128,7 @@ guint32 lens_draft_create_container(LensDraft *draft, guint32 alias, guint32 nam
 
 guint32 lens_draft_lane(LensDraft *draft, guint32 container, guint32 type) {
     const guint32 fresh = draft->trace->lanes->len;
-    guint32 lane = lens_draft_claim(&draft->lanes, lens_id_pair(container, type), fresh);
+    guint32 lane = lens_id_map_claim(&draft->lanes, lens_id_pair(container, type), fresh);
     if (lane == fresh)
         lens_trace_add_lane(draft->trace, container, type);
     return lane;
@@ -134,18 +136,15 @@ guint32 lens_draft_lane(LensDraft *draft, guint32 container, guint32 type) {
 
 guint32 lens_draft_variable(LensDraft *draft, guint32 container, guint32 type) {
     const guint32 fresh = draft->trace->variables->len;
-    guint32 variable = lens_draft_claim(&draft->variables, lens_id_pair(container, type), fresh);
+    guint32 variable = lens_id_map_claim(&draft->variables, lens_id_pair(container, type), fresh);
     if (variable == fresh)
         lens_trace_add_variable(draft->trace, container, type, LENS_VARIABLE_OTHER);
     return variable;
 }
 
 guint32 lens_draft_state(LensDraft *draft, guint32 type, guint32 name, gint32 rgb) {
-    const guint32 fresh = draft->trace->states->len;
-    guint32 state = lens_draft_claim(&draft->states, lens_id_pair(type, name), fresh);
-    if (state == fresh)
-        lens_trace_add_state(draft->trace, (LensState){name, type, LENS_CLASS_OTHER, rgb});
-    return state;
+    return lens_trace_claim_state(draft->trace, &draft->states,
+                                  (LensState){name, type, LENS_CLASS_OTHER, rgb});
 }
 
 static void renumber_references(LensTrace *trace, const guint32 *moved) {

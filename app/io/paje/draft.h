@@ -24,7 +24,6 @@ typedef struct {
     GArray *origins;      /* LensOrigin, by container */
     gboolean states_only; /* the load wants no more */
     gboolean parents_changed;
-    guint32 n_appended; /* names */
     LensIdMap by_alias, by_name, lanes, variables, states;
 } LensDraft;
 
@@ -39,15 +38,6 @@ void lens_draft_set_producer(LensDraft *draft, gboolean is_starpu);
 
 /* Coarsens the tick by one digit, for a time that does not fit. FALSE if it never would. */
 gboolean lens_draft_make_room(LensDraft *draft, double time);
-
-/* The index that `id` has in the map, which becomes `fresh` if it had none. */
-static inline guint32 lens_draft_claim(LensIdMap *map, gint64 id, guint32 fresh) {
-    guint32 index = lens_id_map_get(map, id);
-    if (index != LENS_NONE)
-        return index;
-    lens_id_map_set(map, id, fresh);
-    return fresh;
-}
 
 guint32 lens_draft_intern(LensDraft *draft, LensText text);
 

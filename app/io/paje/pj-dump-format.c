@@ -58,7 +58,18 @@ static Survey survey_head(LensCsv *csv, LensText head, guint max_lines) {
     return survey;
 }
 
+static gboolean is_row(LensCsv *csv, LensText line) {
+    return survey_head(csv, line, 1).n_rows > 0;
+}
+
+/* The head from its first state on, so that a banner does not decide the separator. */
+static LensText skip_title(LensText head) {
+    lens_csv_skip_title(&head, "State", is_row);
+    return head;
+}
+
 static LensMatch recognise_rows(LensText head) {
+    head = skip_title(head);
     g_autoptr(LensCsv) csv = lens_csv_new(head);
     Survey survey = survey_head(csv, head, 100);
     return survey.n_rows > 0 && survey.n_rows >= survey.n_foreign ? LENS_MATCH_LIKELY
@@ -228,7 +239,7 @@ static LensTime fit_containers(Reader *reader) {
 }
 
 static gboolean read_rows(LensInput *input, GPtrArray *runs, GError **error) {
-    g_autoptr(LensCsv) csv = lens_csv_new(lens_input_get_head(input));
+    g_autoptr(LensCsv) csv = lens_csv_new(skip_title(lens_input_get_head(input)));
     Reader reader = {.csv = csv, .end = LENS_NO_TIME};
     LensDraft *draft = &reader.draft;
     lens_draft_init(draft, input);

@@ -31,7 +31,8 @@ void lens_row_states_clear(LensRowStates *rows) {
 
 void lens_row_states_add(LensRowStates *rows, guint32 lane, guint32 depth, LensTimeRange times,
                          guint32 state) {
-    guint32 index = lens_draft_claim(&rows->by_level, lens_id_pair(lane, depth), rows->levels->len);
+    guint32 index =
+        lens_id_map_claim(&rows->by_level, lens_id_pair(lane, depth), rows->levels->len);
     if (index == rows->levels->len) {
         Level level = {lane, depth, g_array_new(FALSE, FALSE, sizeof(Row))};
         g_array_append_val(rows->levels, level);

@@ -126,8 +126,8 @@ static void add_ready_times(LensTrace *trace) {
         if (event->type != push)
             continue;
         gint64 job = read_job(lens_text(lens_trace_name(trace, event->value)));
-        lens_draft_claim(&events, job_key(lens_trace_container(trace, event->container)->rank, job),
-                         i);
+        lens_id_map_claim(&events,
+                          job_key(lens_trace_container(trace, event->container)->rank, job), i);
     }
     for (guint i = 0; i < trace->tasks->len; i++) {
         LensTask *task = &g_array_index(trace->tasks, LensTask, i);

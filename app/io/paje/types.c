@@ -31,7 +31,7 @@ static guint32 find_type(const LensPajeTypes *types, guint32 word) {
 }
 
 static guint32 add_type(LensPajeTypes *types, LensPajeType type) {
-    lens_draft_claim(&types->by_name, type.name, types->types->len);
+    lens_id_map_claim(&types->by_name, type.name, types->types->len);
     g_array_append_val(types->types, type);
     return types->types->len - 1;
 }
@@ -93,7 +93,7 @@ static gint32 parse_color(LensText text) {
 /* Gives a state that was used under its alias the name that a later line defines. */
 static void rename_state(LensDraft *draft, guint32 index, const Value *value) {
     LensState *state = &g_array_index(draft->trace->states, LensState, index);
-    if (lens_draft_claim(&draft->states, lens_id_pair(state->type, value->name), index) != index)
+    if (lens_id_map_claim(&draft->states, lens_id_pair(state->type, value->name), index) != index)
         return;
     state->name = value->name;
     state->rgb = value->rgb;
@@ -119,7 +119,7 @@ gboolean lens_paje_types_define_value(LensPajeTypes *types, guint32 type, LensTe
 
     /* The name serves as well, until something takes it as an alias. */
     index = types->values->len;
-    if (lens_draft_claim(&types->values_by_word, lens_id_pair(type, value.name), index) == index) {
+    if (lens_id_map_claim(&types->values_by_word, lens_id_pair(type, value.name), index) == index) {
         value.is_defined = FALSE;
         g_array_append_val(types->values, value);
     }
@@ -138,7 +138,7 @@ guint32 lens_paje_types_state(LensPajeTypes *types, guint32 type, LensText word)
     LensDraft *draft = types->draft;
     guint32 type_name = lens_paje_type(types, type)->name, name = lens_draft_intern(draft, word);
     guint32 index =
-        lens_draft_claim(&types->values_by_word, lens_id_pair(type, name), types->values->len);
+        lens_id_map_claim(&types->values_by_word, lens_id_pair(type, name), types->values->len);
     if (index == types->values->len) {
         Value value = {lens_starpu_expand(draft, type_name, name), -1, LENS_NONE, FALSE};
         g_array_append_val(types->values, value);

@@ -1,6 +1,7 @@
 #include "io/usage/clock.h"
 
 #include "base/number.h"
+#include "base/sorted.h"
 
 #define QUARTER_HOUR_US (15 * G_TIME_SPAN_MINUTE)
 #define HALF_HOUR_US (30 * G_TIME_SPAN_MINUTE)

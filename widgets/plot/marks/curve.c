@@ -1,5 +1,7 @@
 #include "widgets/plot/marks/curve.h"
 
+#include "base/sorted.h"
+
 typedef struct {
     LensWalk walk;
     const LensPoints *points;

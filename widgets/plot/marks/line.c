@@ -1,4 +1,5 @@
 /* Lines and bands. */
+#include "base/sorted.h"
 #include "widgets/plot/marks/curve.h"
 
 /* How much of the paper shows through the area under a line, and through a band. */

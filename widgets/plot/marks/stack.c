@@ -1,3 +1,4 @@
+#include "base/sorted.h"
 #include "widgets/plot/marks/raster.h"
 #include "widgets/plot/marks/support.h"
 #include "widgets/plot/ticks.h"
