@@ -93,6 +93,10 @@ static void test_damaged_compression(void) {
     const char *const packers[] = {"gzip", "xz -0", "xz -0 -T2 --block-size=100000",
                                    "zstd -q --long=31"};
     g_autofree char *whole = test_take_output(test_shell("\"$CLI\" dump plain"));
+    g_autoptr(TestRun) padded = test_shell(
+        "gzip < plain | dd bs=10240 conv=sync iflag=fullblock status=none | \"$CLI\" dump -");
+    g_assert_cmpstr(padded->out, ==, whole);
+    g_assert_cmpstr(padded->err, ==, "");
     for (gsize i = 0; i < G_N_ELEMENTS(packers); i++) {
         g_autofree char *joined = test_take_output(test_shell(
             "(head -c 50000 plain | %s; tail -c +50001 plain | %s) > two; \"$CLI\" dump two",

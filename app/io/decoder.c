@@ -107,6 +107,12 @@ static gboolean convert_zstd(LensDecoder *decoder, Step *step, GError **error) {
 }
 
 static gboolean convert_with_gio(LensDecoder *decoder, Step *step, GError **error) {
+    /* gzip lets zeros follow its data, as tape and block devices add them. */
+    if (decoder->is_whole && G_IS_ZLIB_DECOMPRESSOR(decoder->converter) &&
+        decoder->raw.length > 0 && decoder->raw.data[0] == '\0') {
+        *step = (Step){.used = 1, .is_whole = TRUE};
+        return TRUE;
+    }
     g_autoptr(GError) failure = NULL;
     GConverterResult result = g_converter_convert(
         decoder->converter, decoder->raw.data, decoder->raw.length, decoder->converted,

@@ -91,20 +91,20 @@ LensPajeMeaning lens_paje_actions_resolve(LensPajeActions *actions, const LensPa
 }
 
 void lens_paje_actions_prefetch(const LensPajeActions *actions, const LensText *containers,
-                                const LensText *types, const LensText *values, guint n) {
+                                const LensText *values, LensText likely_type, guint n) {
     const LensDraft *draft = &actions->draft;
     guint32 words[LENS_PAJE_AHEAD_LINES];
-    lens_names_find_each(draft->trace->names, values, n, words);
+    if (draft->trace->states->len > LENS_PAJE_CACHED_STATES)
+        lens_names_find_each(draft->trace->names, values, n, words);
+    const LensPajeType *type = lens_paje_types_find(&actions->types, likely_type);
+    if (!type || draft->trace->lanes->len <= LENS_PAJE_CACHED_LANES)
+        return;
     lens_names_find_each(draft->trace->names, containers, n, words);
     for (guint i = 0; i < n; i++)
         lens_id_map_prefetch(&draft->by_alias, words[i]);
-    for (guint i = 0; i < n; i++) {
-        const LensPajeType *type = lens_paje_types_find(&actions->types, types[i]);
-        if (type)
-            lens_id_map_prefetch(
-                &draft->lanes,
-                lens_id_pair(lens_draft_find_container(draft, words[i]), type->name));
-    }
+    for (guint i = 0; i < n; i++)
+        lens_id_map_prefetch(&draft->lanes,
+                             lens_id_pair(lens_draft_find_container(draft, words[i]), type->name));
 }
 
 static void add_details(LensTrace *trace, const LensPajeEvent *event, const LensPajeLine *line,

@@ -47,11 +47,15 @@ static inline void lens_paje_actions_change(LensPajeActions *actions, LensPajeAc
                                action != LENS_PAJE_SET_VARIABLE);
 }
 
+/* Past this many lanes or states, they no longer stay in the cache, and are fetched ahead. */
+#define LENS_PAJE_CACHED_LANES 512
+#define LENS_PAJE_CACHED_STATES 8192
+
 /* Among very many names, each look-up waits for memory several times in a row. This overlaps the
  * waits of up to LENS_PAJE_AHEAD_LINES lines that are about to be resolved, and changes nothing. */
 #define LENS_PAJE_AHEAD_LINES 32
 void lens_paje_actions_prefetch(const LensPajeActions *actions, const LensText *containers,
-                                const LensText *types, const LensText *values, guint n);
+                                const LensText *values, LensText likely_type, guint n);
 
 /* Puts in order what came out of order, and finishes the trace at `end`. */
 void lens_paje_actions_finish(LensPajeActions *actions, LensTime end);

@@ -149,11 +149,14 @@ void lens_changes_prefetch(const LensChanges *changes, guint32 lane, guint stage
     const LensLane *target = lens_trace_lane(changes->draft->trace, lane);
     const History *history = &g_array_index(changes->histories, History, lane);
     if (stage == 0) {
-        __builtin_prefetch(target);
-        __builtin_prefetch(history);
+        __builtin_prefetch(&target->container);
+        __builtin_prefetch(&target->levels);
+        __builtin_prefetch(&history->journal);
+        __builtin_prefetch(&history->capacity);
     } else if (stage == 1) {
-        __builtin_prefetch(target->levels);
-        __builtin_prefetch(lens_trace_container(changes->draft->trace, target->container));
+        __builtin_prefetch(&target->levels->start);
+        __builtin_prefetch(&target->levels->states);
+        __builtin_prefetch(&lens_trace_container(changes->draft->trace, target->container)->end);
     } else if (target->levels->count > 0) {
         __builtin_prefetch(&target->levels->start[target->levels->count]);
         __builtin_prefetch(&target->levels->end[target->levels->count]);

@@ -4,10 +4,7 @@
 #include "io/paje/actions.h"
 #include "io/paje/starpu.h"
 
-/* Past this many lanes or states, they no longer stay in the cache, and are fetched ahead. */
-#define CACHED_LANES 512
-#define CACHED_STATES 8192
-#define PREFETCH_LINES 4
+#define PREFETCH_LINES 12
 
 struct LensPajeReader {
     LensPajeActions actions;
@@ -233,18 +230,17 @@ static void prefetch(const LensPajeReader *reader, const LensScan *scan, gsize i
 
 /* Fetches what resolving the phrases of these lines will look up, all at once. */
 static void prefetch_words(LensPajeReader *reader, const LensScan *scan, gsize first, gsize last) {
-    LensText containers[LENS_PAJE_AHEAD_LINES], types[LENS_PAJE_AHEAD_LINES],
-        values[LENS_PAJE_AHEAD_LINES];
+    LensText containers[LENS_PAJE_AHEAD_LINES], type = lens_text(""), values[LENS_PAJE_AHEAD_LINES];
     guint n = 0;
     for (gsize i = first; i < last; i++) {
         const LensPhrase *phrase = &scan->phrases[scan->lines[i].phrase];
         if (phrase->epoch == reader->actions.epoch || !split_phrase(reader, phrase))
             continue;
         containers[n] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_CONTAINER);
-        types[n] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_TYPE);
+        type = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_TYPE);
         values[n++] = lens_paje_field(phrase->event, &reader->line, LENS_FIELD_VALUE);
     }
-    lens_paje_actions_prefetch(&reader->actions, containers, types, values, n);
+    lens_paje_actions_prefetch(&reader->actions, containers, values, type, n);
 }
 
 /* Resolves the phrases from `first` up to the next line that has none, and so might change their
@@ -276,8 +272,8 @@ gboolean lens_paje_reader_apply(LensPajeReader *reader, LensScan *scan, LensGram
     if (unterminated && scan->n_lines > 0)
         scan->lines[scan->n_lines - 1].phrase = 0;
 
-    const gboolean is_wide = actions->draft.trace->lanes->len > CACHED_LANES ||
-                             actions->draft.trace->states->len > CACHED_STATES;
+    const gboolean is_wide = actions->draft.trace->lanes->len > LENS_PAJE_CACHED_LANES ||
+                             actions->draft.trace->states->len > LENS_PAJE_CACHED_STATES;
     gboolean scan_holds = is_current(reader, grammar);
     for (gsize i = 0, n_resolved = 0; i < scan->n_lines && !actions->draft.error; i++) {
         const LensScannedLine *line = &scan->lines[i];
