@@ -33,6 +33,12 @@ def run_corpus(bench: Bench) -> None:
                   bench.time_peer(["starpu_paje_state_stats", paje]), "150")
     bench.command("`states`", "gpu-large, xz", ["states", packed], "`xz -t`",
                   bench.time_peer(["xz", "-t", packed]))
+    for title, name, packer, peer in (("xz -T2", "blocks.xz", ["xz", "-1", "-T2"], ["xz", "-t", "-T0"]),
+                                      ("zstd", "paje.zst", ["zstd"], ["zstd", "-t"]),
+                                      ("gzip", "paje.gz", ["gzip"], ["gzip", "-t"])):
+        packed = bench.generate(name, [*packer, "-c", paje])
+        bench.command("`states`", f"gpu-large, {title}", ["states", packed],
+                      f"`{' '.join(peer)}`", bench.time_peer([*peer, packed]))
     bench.command("`states --by worker --histogram` to PDF", "gpu-large",
                   ["states", "--by=worker", "--histogram=GEMM", paje, "-o", "states.pdf"])
     bench.command("`states --starpu-compat`", "gpu-large", ["states", "--starpu-compat", paje])

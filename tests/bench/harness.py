@@ -46,6 +46,7 @@ class Bench:
         self.full = full  # also the rows that take minutes or gigabytes
         self.cli = build / "runlens-cli"
         self.samples = build / "samples"
+        self.rows: list[Sequence[str]] = []
 
     def tool(self, name: str) -> Path:
         """A program built from tests/bench/NAME.c."""
@@ -70,12 +71,12 @@ class Bench:
         return path
 
     def time(self, command: Sequence[Word]) -> Measure:
-        """The best wall time of up to 9 runs, or of as many as start within 2 s."""
+        """The best wall time of 9 runs: or of those that start within 2 s, or of 3 within 8 s."""
         report = self.work / "peak-memory"
         words = ["/usr/bin/time", "-f", "%M", "-o", str(report), *map(str, command)]
         best = Measure(float("inf"))
-        deadline = time.perf_counter() + 2
-        for _ in range(9):
+        first_start = time.perf_counter()
+        for count in range(1, 10):
             start = time.perf_counter()
             done = subprocess.run(words, cwd=self.work, stdin=subprocess.DEVNULL,
                                   stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
@@ -84,7 +85,7 @@ class Bench:
                 raise RuntimeError(f"{' '.join(words[5:])}: {done.stderr.decode(errors='replace')}")
             if seconds < best.seconds:
                 best = Measure(seconds, int(report.read_text().split()[-1]) * 1024 / 1e6)
-            if time.perf_counter() > deadline:
+            if time.perf_counter() - first_start > (2 if count >= 3 else 8):
                 break
         return best
 
@@ -94,7 +95,7 @@ class Bench:
 
     def row(self, work: str, input_name: str, ours: Measure, inputs: Sequence[Path] = (),
             peer_name: str = "", peer: Optional[Measure] = None, goal: str = "") -> None:
-        """Prints one row. `inputs` give the ratio to merely reading their bytes."""
+        """Adds one row. `inputs` give the ratio to merely reading their bytes."""
         files = files_under(inputs)
         size = sum(f.stat().st_size for f in files)
         if files:
@@ -104,11 +105,11 @@ class Bench:
                  f"{ours.seconds / reading:.1f}" if reading else "", peer_name if peer else "",
                  format_time(peer.seconds) if peer else "", format_memory(peer),
                  f"{peer.seconds / ours.seconds:.1f}" if peer else "", goal)
-        print("| " + " | ".join(cells) + " |", flush=True)
+        self.rows.append(cells)
 
     def command(self, work: str, input_name: str, arguments: Sequence[Word], peer_name: str = "",
                 peer: Optional[Measure] = None, goal: str = "") -> Measure:
-        """Times runlens-cli and prints its row. Arguments that are a Path are its inputs."""
+        """Times runlens-cli and adds its row. Arguments that are a Path are its inputs."""
         ours = self.time([self.cli, *arguments])
         inputs = [a for a in arguments if isinstance(a, Path)]
         self.row(work, input_name, ours, inputs, peer_name, peer, goal)
@@ -125,17 +126,25 @@ class Bench:
         self.row(work, input_name, large, [w for w in words if isinstance(w, Path)], goal=growth)
 
 
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Leaves out the columns that no row fills."""
+    filled = [i for i in range(len(HEADER)) if any(row[i] for row in rows)]
+    for row in (HEADER, ["---"] * len(HEADER), *rows):
+        print("| " + " | ".join(row[i] for i in filled) + " |", flush=True)
+
+
 def main() -> None:
     """harness.py BUILD [--full] [AREA...]"""
     corpus = os.environ.get("RUNLENS_CORPUS")
     areas = [a for a in sys.argv[2:] if a != "--full"]
     areas = areas or sorted(p.stem[6:] for p in Path(__file__).parent.glob("bench_*.py"))
     for area in areas:
-        print(f"\n### {area}\n\n| " + " | ".join(HEADER) + " |\n" + "|---" * len(HEADER) + "|")
+        print(f"\n## {area}\n", flush=True)
         with tempfile.TemporaryDirectory(prefix="runlens-bench-") as work:
             bench = Bench(Path(sys.argv[1]).resolve(), Path(work),
                           Path(corpus).resolve() if corpus else None, "--full" in sys.argv)
             importlib.import_module(f"bench_{area}").run(bench)
+            print_table(bench.rows)
 
 
 if __name__ == "__main__":
