@@ -209,6 +209,25 @@ static void test_quantiles(void) {
     }
 }
 
+static void test_ordering(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (guint turn = 0; turn < 200; turn++) {
+        guint n = turn < 100 ? turn : g_rand_int(random) % 20000;
+        g_autofree guint32 *items = g_new(guint32, n);
+        g_autofree guint64 *given = g_new(guint64, n);
+        for (guint i = 0; i < n; i++) {
+            guint64 bits = (guint64)g_rand_int(random) << 32 | g_rand_int(random);
+            given[i] = bits >> (turn % 2 ? turn % 64 : bits % 64);
+            items[i] = i;
+        }
+        g_autofree guint64 *keys = g_memdup2(given, n * sizeof *given);
+        lens_order_by_keys(items, keys, n);
+        for (guint i = 1; i < n; i++)
+            g_assert_true(given[items[i - 1]] < given[items[i]] ||
+                          (given[items[i - 1]] == given[items[i]] && items[i - 1] < items[i]));
+    }
+}
+
 static void check_sums(const LensShares *breakdown) {
     double span_ms = lens_shares_span_ms(breakdown);
     for (guint32 row = 0; row < breakdown->n_rows; row++) {
@@ -293,14 +312,16 @@ static void test_reasons_for_idling(void) {
     }
 }
 
-static void check_replay(const LensTrace *trace, LensTimeRange range) {
+/* Returns how many tasks it takes to come from callbacks. */
+static guint32 check_replay(const LensTrace *trace, LensTimeRange range) {
     g_autoptr(LensDiagnosis) diagnosis = lens_diagnosis_new(trace, range, LENS_EVIDENCE_RECORDED);
     if (!diagnosis)
-        return;
+        return 0;
     g_autoptr(LensPlan) plan = lens_plan_new(diagnosis->history, diagnosis->set, diagnosis->speeds);
     LensReplay replay = {LENS_SCHEDULER_AS_RUN, LENS_CAUSE_NONE};
     lens_replay_all(plan, &replay, 1);
     g_assert_cmpfloat_with_epsilon(replay.makespan_ms, diagnosis->makespan_ms, 1e-6);
+    return plan->n_callbacks;
 }
 
 /* With nothing removed, the model is the run. */
@@ -312,6 +333,27 @@ static void test_replay_is_exact(void) {
         g_autoptr(LensTrace) trace = test_simulate(&run);
         check_replay(trace, random_range(random, trace));
     }
+}
+
+/* Tasks are submitted as they become ready, while the application waits for all tasks or for one.
+ */
+static void test_replay_of_callbacks(void) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(10);
+    guint32 n_callbacks = 0;
+    for (guint i = 0; i < N_RUNS; i++) {
+        TestSimulation run = random_run(random);
+        run.barrier_every = 25;
+        g_autoptr(LensTrace) trace = test_simulate(&run);
+        for (guint k = 0; k < trace->tasks->len; k++)
+            g_array_index(trace->tasks, LensTask, k).submit = lens_trace_task(trace, k)->ready;
+        for (guint k = 0; i % 2 && k < trace->states->len; k++) {
+            LensState *state = &g_array_index(trace->states, LensState, k);
+            if (g_str_equal(lens_trace_name(trace, state->name), "Waiting all tasks"))
+                state->name = lens_names_intern(trace->names, lens_text("Waiting task"));
+        }
+        n_callbacks += check_replay(trace, random_range(random, trace));
+    }
+    g_assert_cmpuint(n_callbacks, >, N_RUNS);
 }
 
 static void check_text(const LensResult *result) {
@@ -369,10 +411,12 @@ int main(int argc, char **argv) {
     g_test_add_func("/bounds/area", test_area_bound);
     g_test_add_func("/bounds/outliers", test_outliers);
     g_test_add_func("/bounds/quantiles", test_quantiles);
+    g_test_add_func("/bounds/ordering", test_ordering);
     g_test_add_func("/bounds/ticket-set", test_ticket_set);
     g_test_add_func("/bounds/sums", test_sums);
     g_test_add_func("/bounds/reasons-for-idling", test_reasons_for_idling);
     g_test_add_func("/bounds/replay-is-exact", test_replay_is_exact);
+    g_test_add_func("/bounds/replay-of-callbacks", test_replay_of_callbacks);
     g_test_add_func("/bounds/any-mixture", test_any_mixture);
     return g_test_run();
 }

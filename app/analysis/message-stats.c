@@ -76,19 +76,17 @@ static guint64 key_of(const Network *network, guint32 index) {
     return (guint64)network->end_of[link->from] << 32 | network->end_of[link->to];
 }
 
-/* Measures the links that go between the same ends as the first. `latencies_ms` has room for all.
- */
-static LensMessagePair measure(const Network *network, const guint32 *links, gsize n_left,
+/* `latencies_ms` has room for the links, which go between the same ends. */
+static LensMessagePair measure(const Network *network, const guint32 *links, gsize n,
                                double *latencies_ms) {
     guint64 key = key_of(network, links[0]);
     LensMessagePair pair = {key >> 32, (guint32)key, .bytes = NAN};
-    gsize n = 0;
-    for (; n < n_left && key_of(network, links[n]) == key; n++) {
-        const LensLink *link = lens_trace_link(network->trace, links[n]);
-        latencies_ms[n] = lens_trace_to_ms(network->trace, link->end - link->start);
+    for (gsize i = 0; i < n; i++) {
+        const LensLink *link = lens_trace_link(network->trace, links[i]);
+        latencies_ms[i] = lens_trace_to_ms(network->trace, link->end - link->start);
         if (link->bytes >= 0)
             pair.bytes = fmax(pair.bytes, 0) + (double)link->bytes;
-        pair.mean_ms += latencies_ms[n];
+        pair.mean_ms += latencies_ms[i];
         pair.n_early += link->end < link->start;
     }
     lens_sort_reals(latencies_ms, n);
@@ -117,10 +115,11 @@ static GArray *pairs_new(const Network *network, LensTimeRange range) {
 
     GArray *pairs = g_array_new(FALSE, FALSE, sizeof(LensMessagePair));
     g_autofree double *latencies_ms = g_new(double, n);
-    for (gsize first = 0; first < n;) {
-        LensMessagePair pair = measure(network, links + first, n - first, latencies_ms);
+    for (gsize first = 0, end = 0; first < n; first = end) {
+        while (end < n && keys[end] == keys[first])
+            end++;
+        LensMessagePair pair = measure(network, links + first, end - first, latencies_ms);
         g_array_append_val(pairs, pair);
-        first += pair.count;
     }
     return pairs;
 }

@@ -2,42 +2,67 @@
 
 #include "base/sorted.h"
 
-#define DIGIT_BITS 11
-#define N_DIGITS (1 << DIGIT_BITS)
+#define MAX_DIGIT_BITS 11
+#define FEW 24
+
+typedef struct {
+    guint32 *items;
+    guint64 *keys;
+} Keyed;
+
+static void insert_all(Keyed all, gsize n) {
+    for (gsize i = 1; i < n; i++) {
+        guint64 key = all.keys[i];
+        guint32 item = all.items[i];
+        gsize at = i;
+        for (; at > 0 && all.keys[at - 1] > key; at--) {
+            all.keys[at] = all.keys[at - 1];
+            all.items[at] = all.items[at - 1];
+        }
+        all.keys[at] = key;
+        all.items[at] = item;
+    }
+}
+
+/* Deals the items into buckets of equal width, which soon fit the cache, and those again until each
+ * has few. Every level takes five bits or more from the range of the keys. */
+static void deal(Keyed all, Keyed spare, gsize n) {
+    guint64 least = all.keys[0], most = least;
+    gboolean is_sorted = TRUE;
+    for (gsize i = 1; i < n; i++) {
+        least = MIN(least, all.keys[i]);
+        most = MAX(most, all.keys[i]);
+        is_sorted &= all.keys[i - 1] <= all.keys[i];
+    }
+    if (is_sorted)
+        return;
+    int shift =
+        MAX(0, 64 - __builtin_clzll(most - least) - MIN((int)g_bit_storage(n), MAX_DIGIT_BITS));
+    guint32 n_buckets = ((most - least) >> shift) + 1, next[(1 << MAX_DIGIT_BITS) + 1];
+    memset(next, 0, (n_buckets + 1) * sizeof *next);
+    for (gsize i = 0; i < n; i++)
+        next[((all.keys[i] - least) >> shift) + 1]++;
+    for (guint32 bucket = 1; bucket < n_buckets; bucket++)
+        next[bucket] += next[bucket - 1];
+    for (gsize i = 0; i < n; i++) {
+        guint32 to = next[(all.keys[i] - least) >> shift]++;
+        spare.keys[to] = all.keys[i];
+        spare.items[to] = all.items[i];
+    }
+    memcpy(all.keys, spare.keys, n * sizeof *all.keys);
+    memcpy(all.items, spare.items, n * sizeof *all.items);
+    for (guint32 bucket = 0, first = 0; bucket < n_buckets; first = next[bucket++])
+        if (next[bucket] - first > FEW)
+            deal((Keyed){all.items + first, all.keys + first}, spare, next[bucket] - first);
+}
 
 void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n) {
-    guint64 varying = 0;
-    gboolean sorted = TRUE;
-    for (gsize i = 1; i < n; i++) {
-        varying |= keys[i] ^ keys[0];
-        sorted &= keys[i - 1] <= keys[i];
+    if (n > FEW) {
+        g_autofree guint32 *spare_items = g_new(guint32, n);
+        g_autofree guint64 *spare_keys = g_new(guint64, n);
+        deal((Keyed){items, keys}, (Keyed){spare_items, spare_keys}, n);
     }
-    if (sorted)
-        return;
-
-    g_autofree guint32 *spare_items = g_new(guint32, n);
-    g_autofree guint64 *spare_keys = g_new(guint64, n);
-    guint32 *item_buffers[] = {items, spare_items};
-    guint64 *key_buffers[] = {keys, spare_keys};
-    guint from = 0;
-    for (guint shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if (!((varying >> shift) % N_DIGITS))
-            continue;
-        const guint64 *old_keys = key_buffers[from];
-        gsize next[N_DIGITS + 1] = {0};
-        for (gsize i = 0; i < n; i++)
-            next[(old_keys[i] >> shift) % N_DIGITS + 1]++;
-        for (guint digit = 1; digit < N_DIGITS; digit++)
-            next[digit] += next[digit - 1];
-        for (gsize i = 0; i < n; i++) {
-            gsize to = next[(old_keys[i] >> shift) % N_DIGITS]++;
-            key_buffers[!from][to] = old_keys[i];
-            item_buffers[!from][to] = item_buffers[from][i];
-        }
-        from = !from;
-    }
-    if (from)
-        memcpy(items, spare_items, n * sizeof *items);
+    insert_all((Keyed){items, keys}, n);
 }
 
 /* Moves the values below `pivot`, or also those equal to it, to the front. Returns their number. */

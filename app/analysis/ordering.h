@@ -4,7 +4,7 @@
 #include "base/common.h"
 #include "base/sorted.h"
 
-/* Sorts `items` stably by keys[i], the key of items[i]. Leaves `keys` in no useful state. */
+/* Sorts `items` stably by keys[i], the key of items[i], and the keys with them. */
 void lens_order_by_keys(guint32 *items, guint64 *keys, gsize n);
 
 /* A key that sorts as `time` does. */

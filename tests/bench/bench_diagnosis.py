@@ -34,6 +34,9 @@ def run(bench: Bench) -> None:
     beside_states(bench, "100,000 tasks, 16 ranks", cholesky(bench, 100_000, 4, 16))
 
     tasks = 1_000_000 if bench.full else 200_000
+    # The factorisation on 32 workers is too near its area bound to be played again. This one is not.
+    beside_states(bench, f"{tasks:,} tasks, 16 ranks", cholesky(bench, tasks, 4, 16))
+    beside_states(bench, f"{tasks:,} tasks, 32 workers", cholesky(bench, tasks))
     bench.scaling("diagnose", f"{tasks:,} tasks", tasks, lambda n: ["diagnose", cholesky(bench, n)])
     bench.scaling("compare", f"2 × {tasks:,} tasks", tasks,
                   lambda n: ["compare", cholesky(bench, n), cholesky(bench, n, 24, seed=8)])

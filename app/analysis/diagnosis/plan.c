@@ -256,17 +256,25 @@ static double *free_times_new(const Builder *builder) {
 static void add_steps(Builder *builder) {
     const LensHistory *history = builder->history;
     const GArray *pauses = builder->submitters->pauses;
-    g_autofree guint32 *step_of_node = builder->step_of_node = g_new(guint32, history->end_node);
-    g_autofree guint32 *step_of_pause = builder->step_of_pause = nones_new(pauses->len);
-    g_autofree guint32 *pauses_by_end = builder->pauses_by_end = order_pauses(pauses);
-    g_autofree guint32 *unawaited = builder->unawaited = nones_new(builder->trace->n_ranks);
-    g_autofree guint32 *next_unawaited = builder->next_unawaited = g_new(guint32, builder->room);
-    g_autoptr(GArray) awaited = builder->awaited = g_array_new(FALSE, FALSE, sizeof(guint32));
+    builder->step_of_node = g_new(guint32, history->end_node);
+    builder->step_of_pause = nones_new(pauses->len);
+    builder->pauses_by_end = order_pauses(pauses);
+    builder->unawaited = nones_new(builder->trace->n_ranks);
+    builder->next_unawaited = g_new(guint32, builder->room);
+    builder->awaited = g_array_new(FALSE, FALSE, sizeof(guint32));
+
     for (guint32 member = 0; builder->next_node < history->end_node; builder->next_node++)
         add_node(builder, builder->next_node,
                  history->graph->nodes[builder->next_node].task == LENS_NONE ? LENS_NONE
                                                                              : member++);
     link_successors(builder);
+
+    g_free(builder->step_of_node);
+    g_free(builder->step_of_pause);
+    g_free(builder->pauses_by_end);
+    g_free(builder->unawaited);
+    g_free(builder->next_unawaited);
+    g_array_unref(builder->awaited);
     g_clear_pointer(&builder->ends, lens_stamps_free);
 }
 
