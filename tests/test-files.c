@@ -1,5 +1,6 @@
 /* What every command does with its inputs and its outputs. */
 
+#include "io/memory.h"
 #include "tests/support.h"
 #include "tests/support/paje.h"
 
@@ -40,6 +41,10 @@ static void test_ordinary_variations(void) {
         "tr '\\n' '\\r'",
         "iconv -f UTF-8 -t UTF-16",
         "echo 'me@box:~$ cat run.log'; echo; cat",
+        "tr '\\n' '\\r'; echo",
+        "printf 'Title\\n\\357\\273\\277'; cat",
+        "sed 's/.*/\\x1b[1;32m&\\x1b(B\\x1b[m/'",
+        "printf 'Script started\\n\\033]0;box\\007$ cat x\\r\\n\\033[?2004l\\r'; sed 's/$/\\r/'",
         "seq -f 'module %g loaded; ok' 300; echo 'JobId: 7'; echo 'StartTime: 14:03'; echo 1; cat",
     };
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
@@ -86,6 +91,29 @@ static void test_unusable_inputs(void) {
     test_assert_fails(
         test_shell("(cat u.log; head -c 20000000 /dev/zero | tr '\\0' 1) | \"$CLI\" usage -"), 1,
         "standard input:4: past the limit on the length of a line");
+}
+
+static void test_lines_of_a_capture(void) {
+    test_write("typescript", "\033[1m$ faststat\033[0m\r\n\033[?2004l\rtime,cpu.idle\r\n\r\n"
+                             "\033[31m2020-05-25 14:00:00,\033[0mlots\r\n");
+    test_assert_fails(test_cli("usage", "typescript"), 1,
+                      "typescript:4: expected a number for cpu.idle, not “lots”");
+}
+
+static void test_memory_limits(void) {
+    test_write("root/proc/meminfo", "MemTotal: 9000000 kB\nMemAvailable: 8000000 kB\n");
+    test_write("root/proc/self/status", "Name:\trunlens\nRssAnon:\t  900000 kB\n");
+    test_write("root/proc/self/cgroup", "4:memory:/old\n0::/job/step\n");
+    test_write("root/sys/fs/cgroup/job/step/memory.max", "max\n");
+    g_assert_false(lens_memory_is_short("root"));
+    test_write("root/sys/fs/cgroup/job/memory.max", "1000000000\n");
+    g_assert_true(lens_memory_is_short("root"));
+    test_write("root/sys/fs/cgroup/job/memory.max", "2000000000\n");
+    g_assert_false(lens_memory_is_short("root"));
+    test_write("root/sys/fs/cgroup/memory/memory.limit_in_bytes", "1000000000\n");
+    g_assert_true(lens_memory_is_short("root"));
+    test_write("small/proc/meminfo", "MemAvailable: 200000 kB\n");
+    g_assert_true(lens_memory_is_short("small"));
 }
 
 static void test_damaged_compression(void) {
@@ -221,7 +249,7 @@ static void test_damaged_file_in_folder(void) {
 static void test_report_hides_paths_and_hosts(void) {
     test_write("private/run/u.log", USAGE_LOG);
     test_write("private/run/gemm.myhost", "# Performance Model Version\n45\nmany\n");
-    g_autoptr(TestRun) run = test_shell("\"$CLI\" report \"$PWD/private/run\" -o r.pdf");
+    g_free(test_take_output(test_shell("\"$CLI\" report \"$PWD/private/run\" -o r.pdf")));
     g_autofree char *text = test_pdf_text("r.pdf");
     test_assert_contains(text, "gemm:3: not read");
     g_assert_null(strstr(text, "myhost"));
@@ -313,6 +341,8 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/ordinary-variations", test_ordinary_variations);
     g_test_add_func("/files/locale-and-threads", test_locale_and_threads);
     g_test_add_func("/files/unusable-inputs", test_unusable_inputs);
+    g_test_add_func("/files/lines-of-a-capture", test_lines_of_a_capture);
+    g_test_add_func("/files/memory-limits", test_memory_limits);
     g_test_add_func("/files/damaged-compression", test_damaged_compression);
     g_test_add_func("/files/odd-paths-and-names", test_odd_paths_and_names);
     g_test_add_func("/files/folders", test_folders);

@@ -70,6 +70,9 @@ static void test_zones(void) {
 #define CYCLES "2020-05-25 14:00:01,start,1\n2020-05-25 14:00:03,start,2\n"
 
 static void test_headers_and_strays(void) {
+    assert_series("time,cpu.user,cpu.temp\n2020-05-25 14:00:01,98.00,60\n"
+                  "2020-05-25 14:00:02,97.00,60\n2020-05-25 14:00:03,96.00,60\n",
+                  CYCLES);
     assert_series("# Timestamp,CPU.idle (%)\n" ROWS, CYCLES);
     assert_series("time,cpu.idle\n" ROWS "stopped, as asked, by a signal\n",
                   "Time,Start,Cycle\n" CYCLES "Time,Start,Cycle\nfinished, end\n");

@@ -182,12 +182,14 @@ static void measure_cycles(LensCycleUsage *usage) {
     }
 }
 
-/* All but the idle time; without that column, the sum of the other CPU columns. */
+/* All but the idle time; without that column, the sum of faststat's other CPU columns. */
 static void find_cpu_usage(LensCycleUsage *result, const LensUsage *usage) {
+    static const char *const busy[] = {"cpu.user", "cpu.nice",    "cpu.sys",   "cpu.iowait",
+                                       "cpu.irq",  "cpu.softirq", "cpu.steal", NULL};
     const LensUsageColumn *idle = lens_usage_find_column(usage, "cpu.idle");
     for (guint c = 0; c < usage->columns->len; c++) {
         const LensUsageColumn *column = &g_array_index(usage->columns, LensUsageColumn, c);
-        if (idle ? column != idle : !g_str_has_prefix(column->name, "cpu."))
+        if (idle ? column != idle : !g_strv_contains(busy, column->name))
             continue;
         gboolean is_first = !result->cpu;
         if (is_first)

@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 #include "base/parallel.h"
+#include "io/capture.h"
 #include "io/decoder.h"
+#include "io/memory.h"
 
 #define MEMORY_CHECK_BYTES (32 << 20)
-#define MEMORY_RESERVE_KIB (256 << 10)
 /* Each holds a block of tens of megabytes, and this many keep up with any reader. */
 #define MAX_DECODING_THREADS 8
 
@@ -18,6 +19,8 @@ struct LensInput {
     LensLoad *load;
     int fd;
     LensDecoder *decoder;
+    gboolean is_captured;
+    LensCapture capture;
     char *buffer;
     LensText head;
     gsize position;  /* bytes handed out */
@@ -98,6 +101,37 @@ static gssize decode(LensInput *input, char *buffer, gsize size, GError **error)
     return done;
 }
 
+/* As decode, but a capture's text is made plain. */
+static gssize fill(LensInput *input, char *buffer, gsize size, GError **error) {
+    if (!input->is_captured)
+        return decode(input, buffer, size, error);
+    gsize done = 0;
+    gssize n = 0;
+    while (done < size && (n = decode(input, buffer + done, size - done, error)) > 0)
+        done += lens_capture_tidy(&input->capture, buffer + done, n);
+    return n < 0 ? -1 : (gssize)done;
+}
+
+static gboolean read_head(LensInput *input, GError **error) {
+    char *head = input->buffer = g_malloc(LENS_HEAD_BYTES + 1);
+    gssize length = decode(input, head, LENS_HEAD_BYTES, error), more = 0;
+    if (length < 0)
+        return FALSE;
+    if (length >= 3 && memcmp(head, "\xef\xbb\xbf", 3) == 0) {
+        head += 3;
+        length -= 3;
+    }
+    input->is_captured = lens_capture_recognise((LensText){head, length});
+    if (input->is_captured) {
+        gsize kept = lens_capture_tidy(&input->capture, head, length);
+        more = fill(input, head + kept, length - kept, error);
+        length = (gssize)kept;
+    }
+    input->head = (LensText){head, length + more};
+    head[length + MAX(more, 0)] = '\0';
+    return more >= 0;
+}
+
 /* Files load side by side, so each decompresses on its share of the cores. */
 static guint count_threads(int fd, LensLoad *load) {
     const double total = (double)(gssize)g_atomic_pointer_get(&load->bytes_total);
@@ -118,14 +152,7 @@ LensInput *lens_input_open(const char *path, LensLoad *load, GError **error) {
         return NULL;
     }
     input->decoder = lens_decoder_new(input->fd, count_threads(input->fd, load), &load->bytes_done);
-    input->buffer = g_malloc(LENS_HEAD_BYTES + 1);
-    gssize n = decode(input, input->buffer, LENS_HEAD_BYTES, error);
-    if (n < 0)
-        return NULL;
-    input->buffer[n] = '\0';
-    gsize mark = strncmp(input->buffer, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    input->head = (LensText){input->buffer + mark, n - mark};
-    return g_steal_pointer(&input);
+    return read_head(input, error) ? g_steal_pointer(&input) : NULL;
 }
 
 void lens_input_free(LensInput *input) {
@@ -153,19 +180,11 @@ void lens_input_stop_at_head(LensInput *input) {
     input->stops_at_head = TRUE;
 }
 
-static gboolean memory_is_short(void) {
-    const char key[] = "MemAvailable:";
-    g_autofree char *report = NULL;
-    const char *entry =
-        g_file_get_contents("/proc/meminfo", &report, NULL, NULL) ? strstr(report, key) : NULL;
-    return entry && g_ascii_strtoll(entry + strlen(key), NULL, 10) < MEMORY_RESERVE_KIB;
-}
-
 gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **error) {
     if (g_cancellable_set_error_if_cancelled(input->load->cancellable, error))
         return -1;
     if ((input->position + size) / MEMORY_CHECK_BYTES != input->position / MEMORY_CHECK_BYTES &&
-        memory_is_short()) {
+        lens_memory_is_short("/")) {
         lens_input_fail(input, 0, error, _("past the limit of available memory after %zu MiB"),
                         input->position >> 20);
         return -1;
@@ -175,8 +194,7 @@ gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **erro
         from_head = MIN(size, input->head.length - input->position);
         memcpy(buffer, input->head.data + input->position, from_head);
     }
-    gssize n =
-        input->stops_at_head ? 0 : decode(input, buffer + from_head, size - from_head, error);
+    gssize n = input->stops_at_head ? 0 : fill(input, buffer + from_head, size - from_head, error);
     if (n < 0)
         return -1;
     input->position += from_head + n;

@@ -1,4 +1,5 @@
-/* A file or standard input as a stream of bytes, decompressed. One thread at a time reads it. */
+/* A file or standard input as a stream of bytes, decompressed, and made plain if it is text that
+ * io/capture.h recognises. One thread at a time reads it. */
 #pragma once
 
 #include <gio/gio.h>

@@ -14,12 +14,6 @@ gboolean lens_lines_finish(LensLines *lines, GError **error) {
     return FALSE;
 }
 
-/* The byte that ends the lines of a text: LF, or CR where there is no LF at all. */
-static char find_line_end(LensText text) {
-    return memchr(text.data, '\n', text.length) || !memchr(text.data, '\r', text.length) ? '\n'
-                                                                                         : '\r';
-}
-
 /* Appends up to `size` bytes to *data, which grows to hold them, a line end and the padding. */
 static void read_into(LensLines *lines, char **data, gsize *length, gsize *capacity, gsize size) {
     if (*length + size + 1 + LENS_BLOCK_PADDING > *capacity) {
@@ -30,10 +24,6 @@ static void read_into(LensLines *lines, char **data, gsize *length, gsize *capac
     gssize n = lines->at_end ? 0 : lens_input_read(lines->input, fresh, size, &lines->error);
     lines->at_end = n < (gssize)size;
     *length += MAX(n, 0);
-    if (find_line_end(lens_input_get_head(lines->input)) == '\r') {
-        for (gssize i = 0; i < n; i++)
-            fresh[i] = fresh[i] == '\r' ? '\n' : fresh[i];
-    }
 }
 
 static gboolean refuse_if_too_long(LensLines *lines, gsize length) {

@@ -1,4 +1,5 @@
-/* The one line reader. It takes LF, CRLF and CR line ends, and allocates nothing per line. */
+/* The one line reader. It takes LF and CRLF line ends (the input has turned CR into LF), and
+ * allocates nothing per line. */
 #pragma once
 
 #include "io/input.h"

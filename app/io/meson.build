@@ -1,5 +1,6 @@
 sources = files(
   'activity.c',
+  'capture.c',
   'csv.c',
   'date.c',
   'decoder.c',
@@ -7,6 +8,7 @@ sources = files(
   'input.c',
   'jobs.c',
   'lines.c',
+  'memory.c',
   'neighbours.c',
   'perfmodel.c',
   'starpu-child.c',
