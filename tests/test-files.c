@@ -84,6 +84,9 @@ static void test_unusable_inputs(void) {
                       "a.out: binary data");
     test_assert_fails(test_cli("info", test_write("notes", "milk\neggs\n")), 1,
                       "notes:1: text of no known");
+    unpack_sample("g1.log");
+    test_assert_fails(test_shell("tar czf run.tgz plain && \"$CLI\" pauses run.tgz"), 1,
+                      "run.tgz: this is a tar archive");
     test_write("nothing/notes", "milk\n");
     test_assert_fails(test_cli("info", "nothing"), 1, "nothing: this folder holds no");
     test_assert_fails(test_cli("states", test_write("u.log", USAGE_LOG)), 1,

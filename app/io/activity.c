@@ -99,10 +99,10 @@ static LensMatch recognise(LensText head) {
         else
             others += line.kind == LINE_OTHER;
     }
-    if (keywords == 0)
+    /* One such line among others could be anything's. */
+    if (keywords == 0 || (keywords + samples == 1 && titles + others > 0))
         return LENS_MATCH_NO;
-    /* A single line could be anything's. */
-    return keywords + samples > others + (titles > 0) ? LENS_MATCH_SURE : LENS_MATCH_MAYBE;
+    return keywords + samples > others ? LENS_MATCH_SURE : LENS_MATCH_MAYBE;
 }
 
 static guint find_worker(const Reader *reader, gint64 id) {
@@ -257,7 +257,9 @@ static gboolean read_activity(LensInput *input, GPtrArray *runs, GError **error)
         n_samples += lens_activity_worker(activity, i)->samples->len;
     g_autofree char *ranks = g_strdup_printf("%d ranks, ", activity->n_ranks);
     LensSource *source = lens_input_get_source(input);
-    lens_source_describe(source, activity->span_ms, "ms", "%s%u workers, %zu samples",
+    /* A period's start is a difference, so it has stray digits past the file's nine. */
+    LensSpan span_ms = {round(activity->span_ms.from * 1e9) / 1e9, activity->span_ms.to};
+    lens_source_describe(source, span_ms, "ms", "%s%u workers, %zu samples",
                          activity->n_ranks > 1 ? ranks : "", activity->workers->len, n_samples);
     LensRun *run = lens_run_new(source);
     run->activity = g_steal_pointer(&activity);

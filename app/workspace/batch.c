@@ -45,6 +45,26 @@ static gboolean open_input(const Batch *batch, LensReading *reading) {
     return TRUE;
 }
 
+/* What to say of an archive, whose members' text would otherwise pass for a log; else NULL. */
+static const char *explain_archive(LensText head) {
+    static const struct {
+        gsize offset;
+        const char *magic, *message;
+    } kinds[] = {
+        {257, "ustar", N_("this is a tar archive; unpack it, and open the folder")},
+        {0, "PK\3\4", N_("this is a zip archive or a spreadsheet; unpack it, or save it as CSV")},
+        {4, "1AY&SY", N_("bzip2 is not read; unpack the file, or use gzip, xz or zstd")},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(kinds); i++) {
+        gsize length = strlen(kinds[i].magic);
+        if (head.length > kinds[i].offset + length &&
+            memcmp(head.data + kinds[i].offset, kinds[i].magic, length) == 0 &&
+            memchr(head.data, '\0', head.length))
+            return _(kinds[i].message);
+    }
+    return NULL;
+}
+
 static void explain_unknown(LensReading *reading) {
     LensText head = lens_input_get_head(reading->input);
     const LensProblems *problems = lens_input_get_source(reading->input)->problems;
@@ -55,6 +75,10 @@ static void explain_unknown(LensReading *reading) {
         lens_input_fail(reading->input, 0, &reading->error, "%s",
                         lens_problems_count(problems) ? _("the file is cut short before any data")
                                                       : _("the file is empty"));
+        return;
+    }
+    if (explain_archive(head)) {
+        lens_input_fail(reading->input, 0, &reading->error, "%s", explain_archive(head));
         return;
     }
     g_autoptr(GString) expected = g_string_new(NULL);
@@ -73,7 +97,7 @@ static void recognise(LensLoop *loop, guint index) {
     if (!open_input(batch, reading))
         return;
     LensText head = lens_input_get_head(reading->input);
-    if (lens_text_strip(head).length > 0)
+    if (lens_text_strip(head).length > 0 && !explain_archive(head))
         reading->format = lens_format_recognise(head, &reading->match);
     if (!reading->format) {
         explain_unknown(reading);
