@@ -233,6 +233,24 @@ static void test_contradictions(void) {
     test_assert_contains(compared, "∞ %");
 }
 
+/* The command leaves out the scheduler's counters only where the tasks have their own times. */
+static void test_counted_submissions(void) {
+    TestFxt fxt = {TEST_STARPU_1_4};
+    test_fxt_open(&fxt, "counted");
+    test_fxt_start_worker(&fxt, 0, FALSE, 0);
+    for (gint64 job = 1; job <= 5; job++) {
+        fxt.now_ns = job * 10000000;
+        test_fxt(&fxt, 0x5106, 0, TEST_MAIN_TID);
+        test_fxt_run_task(&fxt, &(TestTask){job, "late", "late"}, fxt.now_ns, fxt.now_ns + 1000000);
+    }
+    test_fxt_stop_worker(&fxt, 0);
+    test_fxt_close(&fxt);
+    g_autoptr(JsonObject) object = test_cli_object("diagnose", "counted");
+    JsonObject *first = test_json_item(object, "findings", 0);
+    g_assert_cmpstr(text_of(first, "kind"), ==, "slow-submission");
+    g_assert_cmpfloat_with_epsilon(number(first, "lost_ms"), 36, 0.01);
+}
+
 static void test_lanes(void) {
     const char *run = test_sample("cholesky-lws");
     test_assert_fails(test_cli("diagnose", run, "--lanes", "GPU*", "-o", "none.png"), 0,
@@ -351,6 +369,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/diagnose/many-workers", test_many_workers);
     g_test_add_func("/diagnose/no-length", test_no_length);
     g_test_add_func("/diagnose/contradictions", test_contradictions);
+    g_test_add_func("/diagnose/counted-submissions", test_counted_submissions);
     g_test_add_func("/diagnose/lanes", test_lanes);
     return g_test_run();
 }

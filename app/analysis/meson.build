@@ -8,7 +8,6 @@ sources = files(
   'model-faults.c',
   'model-measure.c',
   'model-speedup.c',
-  'ordering.c',
   'outliers.c',
   'state-stats.c',
   'task-graph.c',

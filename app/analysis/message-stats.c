@@ -1,6 +1,6 @@
 #include "analysis/message-stats.h"
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 #include "base/sorted.h"
 
 typedef struct {

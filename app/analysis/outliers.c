@@ -1,6 +1,6 @@
 #include "analysis/outliers.h"
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 #include "base/sorted.h"
 
 double *lens_outliers_excess_new(const LensTaskSet *set, const LensLists *alike,

@@ -1,6 +1,6 @@
 #include "analysis/task-order.h"
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 LensTaskOrder lens_task_order_make(const LensTrace *trace, LensTimeRange range) {
     LensTaskOrder order = {trace, 0, g_new(guint32, trace->tasks->len + 1)};

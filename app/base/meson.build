@@ -8,6 +8,7 @@ sources = files(
   'jump.c',
   'names.c',
   'number.c',
+  'ordering.c',
   'parallel.c',
   'problems.c',
   'pyramid.c',

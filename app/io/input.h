@@ -11,7 +11,8 @@
 typedef enum {
     LENS_DETAIL_USUAL,
     LENS_DETAIL_STATES, /* only the containers, the workers, their states and the span */
-    LENS_DETAIL_RATES,  /* also the variables that StarPU's converter would derive */
+    LENS_DETAIL_TASKS,  /* also the tasks, their dependencies, and the links without their names */
+    LENS_DETAIL_RATES,  /* all, with the variables that StarPU's converter would derive */
 } LensDetail;
 
 /* What the inputs of one load share. */

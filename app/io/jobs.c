@@ -5,9 +5,22 @@ static gint64 key_of(gint32 rank, gint64 job) {
     return (gint64)((guint64)rank << 44 ^ (guint64)job);
 }
 
-static guint32 append(LensJobs *jobs, LensTask task) {
-    g_array_append_val(jobs->trace->tasks, task);
-    return jobs->trace->tasks->len - 1;
+/* Adds an element that is yet to be written, and returns its index. Appending would cost a call, a
+ * division and a copy, millions of times. */
+static inline guint extend(GArray *array, guint *room) {
+    guint length = array->len;
+    if (G_UNLIKELY(length >= *room)) {
+        *room = length + 256;
+        g_array_set_size(array, *room);
+    }
+    array->len = length + 1;
+    return length;
+}
+
+static inline guint32 append(LensJobs *jobs, LensTask task) {
+    guint32 entry = extend(jobs->trace->tasks, &jobs->room_for_tasks);
+    *lens_jobs_at(jobs, entry) = task;
+    return entry;
 }
 
 static void add_pair(GArray **pairs, guint32 before, guint32 after) {
@@ -88,7 +101,11 @@ guint32 lens_jobs_repeat(LensJobs *jobs, guint32 first) {
 }
 
 void lens_jobs_add_dependency(LensJobs *jobs, guint32 before, guint32 after) {
-    add_pair(&jobs->trace->dependencies, before, after);
+    if (before == after)
+        return;
+    guint index = extend(jobs->trace->dependencies, &jobs->room_for_dependencies);
+    g_array_index(jobs->trace->dependencies, LensDependency, index) =
+        (LensDependency){before, after};
 }
 
 void lens_jobs_add_end_dependency(LensJobs *jobs, guint32 before, guint32 after) {

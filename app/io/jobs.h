@@ -13,6 +13,7 @@ typedef struct {
     LensIdMap sparse;
     GArray *repeats; /* LensDependency: a job's first entry, and a further one */
     GArray *end_dependencies;
+    guint room_for_tasks, room_for_dependencies; /* that the trace's arrays are known to have */
 } LensJobs;
 
 void lens_jobs_clear(LensJobs *jobs);

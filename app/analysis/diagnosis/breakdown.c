@@ -1,6 +1,6 @@
 #include "analysis/diagnosis/breakdown.h"
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 /* Why workers were idle depends only on the tasks still to start. The first stage that any task is
  * at gives the reason of every idle worker. */

@@ -1,7 +1,7 @@
 #include "analysis/diagnosis/comparison.h"
 
 #include "analysis/area-bound.h"
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 #include "base/parallel.h"
 
 static double graph_ms(const LensDiagnosis *run) {

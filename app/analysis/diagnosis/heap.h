@@ -1,7 +1,7 @@
 /* A binary heap of entries, the least key first. */
 #pragma once
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 typedef struct {
     double key; /* not negative */

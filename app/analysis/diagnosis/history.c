@@ -1,7 +1,7 @@
 #include "analysis/diagnosis/history.h"
 
 #include "analysis/diagnosis/stamps.h"
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 /* The times are in this order, and none precedes the start of the trace's first task. */
 typedef struct {

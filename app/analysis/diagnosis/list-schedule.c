@@ -3,7 +3,7 @@
 #include "analysis/diagnosis/heap.h"
 #include "analysis/diagnosis/replay-costs.h"
 #include "analysis/diagnosis/ticket-set.h"
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 /* Kinds whose costs are this close count as equally good. */
 #define TIE 1.05

@@ -2,7 +2,7 @@
 
 #include "analysis/diagnosis/stamps.h"
 #include "analysis/diagnosis/submitter.h"
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 /* A delay is a stall beyond this many usual ones, and half a millisecond. Where the runtime takes
  * much of the time, it is also where a thread is when the system preempts it, so time slices are

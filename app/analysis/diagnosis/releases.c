@@ -1,8 +1,8 @@
 #include "analysis/diagnosis/releases.h"
 
 #include "analysis/diagnosis/stamps.h"
-#include "analysis/ordering.h"
 #include "analysis/task-graph.h"
+#include "base/ordering.h"
 
 /* An MPI thread that has a core sends a task's output sooner than this. */
 #define PROMPT_SEND_MS 0.5

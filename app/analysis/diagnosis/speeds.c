@@ -1,7 +1,7 @@
 #include "analysis/diagnosis/speeds.h"
 
-#include "analysis/ordering.h"
 #include "analysis/outliers.h"
+#include "base/ordering.h"
 #include "base/sorted.h"
 
 #define MIN_SLOWNESS 1.15

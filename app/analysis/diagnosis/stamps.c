@@ -1,6 +1,6 @@
 #include "analysis/diagnosis/stamps.h"
 
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 /* Returns the rank of a task or a link, or -1 if it has no such stamp. */
 static inline gint32 read_stamp(const LensTrace *trace, LensStampKind kind, guint32 item,

@@ -1,4 +1,4 @@
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 #include "figures/summary/parts.h"
 #include "figures/summary/phrases.h"
 #include "model/perfmodel-match.h"

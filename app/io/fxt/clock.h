@@ -18,6 +18,8 @@ static inline void lens_fxt_clock_apply(const LensFxtClock *clock, LensTime *tim
         *time += *time == LENS_NO_TIME ? 0 : clock->offsets[0];
     else if (*time >= clock->barriers[1])
         *time += clock->offsets[1];
-    else
-        *time += clock->offsets[0] + llround((double)(*time - clock->barriers[0]) * clock->drift);
+    else {
+        double drift = (double)(*time - clock->barriers[0]) * clock->drift;
+        *time += clock->offsets[0] + (LensTime)(drift + copysign(0.5, drift));
+    }
 }

@@ -2,6 +2,8 @@
 #include "io/fxt/decoder.h"
 
 static void mark_handle(LensFxtDecoder *decoder, const char *type) {
+    if (!decoder->wants_marks)
+        return;
     char address[20];
     gint length = g_snprintf(address, sizeof address, "%" G_GINT64_MODIFIER "x",
                              (guint64)lens_fxt_unsigned(decoder, 0));
@@ -47,9 +49,11 @@ static void start_copy(LensFxtDecoder *decoder) {
                      .from = source->container,
                      .to = destination->container,
                      .type = lens_fxt_name(decoder, transfer_type(decoder)),
-                     .value = lens_fxt_number_name(decoder->trace, "", bytes),
-                     .key = lens_fxt_number_name(decoder->trace, "com_", id),
                      .kind = LENS_LINK_TRANSFER};
+    if (decoder->wants_marks) {
+        link.value = lens_fxt_number_name(decoder->trace, "", bytes);
+        link.key = lens_fxt_number_name(decoder->trace, "com_", id);
+    }
     lens_id_map_set(&decoder->transfers, id, decoder->trace->links->len);
     g_array_append_val(decoder->trace->links, link);
 }

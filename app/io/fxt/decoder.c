@@ -23,6 +23,11 @@ guint32 lens_fxt_number_name(LensTrace *trace, const char *prefix, gint64 number
     return lens_names_append(trace->names, (LensText){text, length});
 }
 
+gboolean lens_fxt_wants_marks(const LensInput *input) {
+    LensDetail detail = lens_input_get_load(input)->detail;
+    return detail != LENS_DETAIL_STATES && detail != LENS_DETAIL_TASKS;
+}
+
 LensTrace *lens_fxt_trace_new(void) {
     LensTrace *trace = lens_trace_new(6, 1);
     trace->is_starpu = TRUE;
@@ -148,6 +153,9 @@ LensFxtProcess *lens_fxt_process_read(LensInput *input, gboolean threaded, GErro
         .profiling_status = {LENS_NO_TIME, LENS_NO_TIME},
         .tracks = g_ptr_array_new_with_free_func(g_free),
         .states_only = lens_input_get_load(input)->detail == LENS_DETAIL_STATES,
+        .wants_marks = lens_fxt_wants_marks(input),
+        .counts_ready = TRUE,
+        .counts_submitted = TRUE,
         .color_task = LENS_NONE,
         .jobs = {.trace = process->trace},
         .waits = g_array_new(FALSE, FALSE, sizeof(LensFxtTagWait)),

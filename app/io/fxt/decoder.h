@@ -56,11 +56,13 @@ struct LensFxtDecoder {
     guint64 origin_ns;
 
     gboolean states_only; /* the load wants no more */
+    gboolean wants_marks; /* the events, the counters and the names of links */
     gboolean paused;      /* recording is, so workers get no states */
     guint32 program;
     guint32 ready, submitted; /* variables */
     gint64 n_ready, n_submitted, n_steals;
-    LensTimeRange profiling_status; /* stands in for the marks when there are none */
+    gboolean counts_ready, counts_submitted; /* they are wanted, or may stand in for tasks' times */
+    LensTimeRange profiling_status;          /* stands in for the marks when there are none */
 
     LensLaneWriter lanes;
     guint32 n_lanes;
@@ -112,6 +114,8 @@ static inline LensFxtTrack *lens_fxt_find_track(const LensFxtDecoder *decoder, c
 
 /* decoder.c */
 void lens_fxt_refuse(LensFxtDecoder *decoder, const char *limit_name, gint64 limit);
+/* Whether the load wants what only the timeline and `dump` show. */
+gboolean lens_fxt_wants_marks(const LensInput *input);
 /* A raw time on the trace's clock. */
 LensTime lens_fxt_time(const LensFxtDecoder *decoder, guint64 raw_ns);
 /* A name that is only ever printed: `prefix`, then the number. */

@@ -10,15 +10,16 @@ typedef struct {
     LensFxtProcess *process;
     const LensFxtClock *clock;
     char prefix[16];
-    guint32 *names;  /* in the run; 0 until it is needed */
-    guint32 *states; /* in the run */
-    guint32 first_container, first_worker, first_task;
+    guint32 *names;     /* in the run; 0 until it is needed */
+    guint32 *states;    /* in the run */
+    guint8 *is_of_task; /* for each name */
+    guint32 first_container, first_worker, first_task, first_dependency;
 } Move;
 
 typedef struct {
     LensLoop loop;
     Move *moves;
-} Shifting;
+} Moves;
 
 static guint32 move_name(Move *move, guint32 name) {
     if (move->names[name] == 0)
@@ -28,8 +29,8 @@ static guint32 move_name(Move *move, guint32 name) {
 }
 
 static guint32 move_printed_name(const Move *move, guint32 name) {
-    return lens_names_append(move->run->names,
-                             lens_text(lens_trace_name(move->process->trace, name)));
+    const char *text = lens_trace_name(move->process->trace, name);
+    return *text ? lens_names_append(move->run->names, lens_text(text)) : 0;
 }
 
 static guint32 moved_container(const Move *move, guint32 container) {
@@ -69,7 +70,7 @@ static void shift_level(const Move *move, LensIntervals *level) {
 
 /* The bulk of the work, which touches nothing of the other ranks. */
 static void shift_columns(LensLoop *loop, guint index) {
-    const Move *move = &((Shifting *)loop)->moves[index];
+    const Move *move = &((Moves *)loop)->moves[index];
     const LensTrace *rank = move->process->trace;
     for (guint i = 0; i < rank->lanes->len; i++) {
         LensLane *lane = &g_array_index(rank->lanes, LensLane, i);
@@ -82,6 +83,11 @@ static void shift_columns(LensLoop *loop, guint index) {
         /* The scheduler's counts start with the run, as its container does. */
         for (gsize k = variable->role == LENS_VARIABLE_MEMORY ? 0 : 1; k < variable->count; k++)
             lens_fxt_clock_apply(move->clock, &variable->times[k]);
+    }
+    for (guint i = 0; i < rank->tasks->len; i++) {
+        const LensTask *task = lens_trace_task(rank, i);
+        move->is_of_task[task->name] = move->is_of_task[task->symbol] =
+            move->is_of_task[task->arch] = TRUE;
     }
 }
 
@@ -151,32 +157,50 @@ static void move_events_and_links(Move *move) {
         link.key = move_printed_name(move, link.key);
         g_array_append_val(move->run->links, link);
     }
+    g_free(g_array_steal(rank->events, NULL));
+    g_free(g_array_steal(rank->links, NULL));
 }
 
-static void move_tasks(Move *move) {
+/* Does all that the tasks need of the run, so that the ranks can then move them side by side. */
+static void make_room_for_tasks(Move *move) {
     const LensTrace *rank = move->process->trace;
+    for (guint32 name = 0; name < lens_names_count(rank->names); name++)
+        if (move->is_of_task[name])
+            move_name(move, name);
     move->first_task = move->run->tasks->len;
+    move->first_dependency = move->run->dependencies->len;
+    g_array_set_size(move->run->tasks, move->first_task + rank->tasks->len);
+    g_array_set_size(move->run->dependencies, move->first_dependency + rank->dependencies->len);
+}
+
+/* The last step, after which the rank's trace is gone. */
+static void move_tasks(LensLoop *loop, guint index) {
+    const Move *move = &((Moves *)loop)->moves[index];
+    g_autoptr(LensTrace) rank = g_steal_pointer(&move->process->trace);
     for (guint i = 0; i < rank->tasks->len; i++) {
-        LensTask task = *lens_trace_task(rank, i);
-        lens_fxt_clock_apply(move->clock, &task.submit);
-        lens_fxt_clock_apply(move->clock, &task.ready);
-        lens_fxt_clock_apply(move->clock, &task.start);
-        lens_fxt_clock_apply(move->clock, &task.end);
-        task.name = move_name(move, task.name);
-        task.symbol = move_name(move, task.symbol);
-        task.arch = move_name(move, task.arch);
-        task.rank = move->process->rank;
-        if (task.worker != LENS_NONE)
-            task.worker += move->first_worker;
-        g_array_append_val(move->run->tasks, task);
+        LensTask *task = &g_array_index(move->run->tasks, LensTask, move->first_task + i);
+        *task = *lens_trace_task(rank, i);
+        lens_fxt_clock_apply(move->clock, &task->submit);
+        lens_fxt_clock_apply(move->clock, &task->ready);
+        lens_fxt_clock_apply(move->clock, &task->start);
+        lens_fxt_clock_apply(move->clock, &task->end);
+        task->name = move->names[task->name];
+        task->symbol = move->names[task->symbol];
+        task->arch = move->names[task->arch];
+        task->rank = move->process->rank;
+        if (task->worker != LENS_NONE)
+            task->worker += move->first_worker;
     }
     for (guint i = 0; i < rank->dependencies->len; i++) {
         LensDependency pair = g_array_index(rank->dependencies, LensDependency, i);
-        pair = (LensDependency){pair.before + move->first_task, pair.after + move->first_task};
-        g_array_append_val(move->run->dependencies, pair);
+        g_array_index(move->run->dependencies, LensDependency, move->first_dependency + i) =
+            (LensDependency){pair.before + move->first_task, pair.after + move->first_task};
     }
     shift_message_ends(move, move->process->sends);
     shift_message_ends(move, move->process->receives);
+    g_free(move->names);
+    g_free(move->states);
+    g_free(move->is_of_task);
 }
 
 static void move_profiled(const Move *move) {
@@ -218,11 +242,12 @@ LensTrace *lens_fxt_merge(LensFxtProcess *const *processes, guint n_processes) {
                           .process = processes[i],
                           .clock = &clocks[i],
                           .names = g_new0(guint32, lens_names_count(rank->names)),
-                          .states = g_new(guint32, rank->states->len)};
+                          .states = g_new(guint32, rank->states->len),
+                          .is_of_task = g_new0(guint8, lens_names_count(rank->names))};
         g_snprintf(moves[i].prefix, sizeof moves[i].prefix, "%0*d_", width, processes[i]->rank);
         map_states(&moves[i], &states);
     }
-    Shifting shifting = {{shift_columns}, moves};
+    Moves shifting = {{shift_columns}, moves};
     lens_parallel_for(&shifting.loop, n_processes);
 
     LensTime end = 0;
@@ -230,14 +255,13 @@ LensTrace *lens_fxt_merge(LensFxtProcess *const *processes, guint n_processes) {
         move_containers(move);
         move_columns(move);
         move_events_and_links(move);
-        move_tasks(move);
+        make_room_for_tasks(move);
         move_profiled(move);
         lens_fxt_clock_apply(move->clock, &move->process->end);
         end = MAX(end, move->process->end);
-        g_clear_pointer(&move->process->trace, lens_trace_free);
-        g_free(move->names);
-        g_free(move->states);
     }
+    Moves moving = {{move_tasks}, moves};
+    lens_parallel_for(&moving.loop, n_processes);
     lens_fxt_add_messages(run, processes, n_processes);
     lens_trace_finish(run, end);
     return run;

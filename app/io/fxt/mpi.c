@@ -69,6 +69,9 @@ static guint32 find_task(LensFxtDecoder *decoder, guint index) {
 }
 
 static void post_send(LensFxtDecoder *decoder) {
+    set_state(decoder);
+    if (decoder->states_only)
+        return;
     guint first = decoder->record.n_params >= 7 ? 1 : 0; /* 1.4 puts a type in front */
     LensFxtMessageEnd send = {.time = decoder->now,
                               .destination = (gint32)lens_fxt_param(decoder, first),
@@ -76,15 +79,16 @@ static void post_send(LensFxtDecoder *decoder) {
                               .bytes = lens_fxt_unsigned(decoder, first + 2),
                               .task = find_task(decoder, first + 3)};
     g_array_append_val(decoder->process->sends, send);
-    set_state(decoder);
 }
 
 static void finish_receive(LensFxtDecoder *decoder) {
+    lens_fxt_get_mpi_thread(decoder);
+    if (decoder->states_only)
+        return;
     LensFxtMessageEnd receive = {.time = decoder->now,
                                  .source = (gint32)lens_fxt_param(decoder, 0),
                                  .tag = lens_fxt_param(decoder, 1),
                                  .task = find_task(decoder, decoder->record.n_params >= 6 ? 3 : 2)};
-    lens_fxt_get_mpi_thread(decoder);
     g_array_append_val(decoder->process->receives, receive);
 }
 

@@ -18,6 +18,7 @@ static void submit(LensFxtDecoder *decoder) {
     LensTask *task = get_task(decoder, 0);
     if (task->submit == LENS_NO_TIME)
         task->submit = decoder->now;
+    decoder->counts_submitted = decoder->wants_marks;
     if (decoder->record.n_params >= 4) {
         task->iteration = MAX((gint32)lens_fxt_param(decoder, 1), -1);
         task->subiteration = MAX((gint32)lens_fxt_param(decoder, 2), -1);
@@ -26,26 +27,37 @@ static void submit(LensFxtDecoder *decoder) {
         task->priority = (gint32)lens_fxt_param(decoder, 4);
 }
 
-static void count_submitted(LensFxtDecoder *decoder) {
-    lens_trace_set_variable(decoder->trace, decoder->submitted, decoder->now,
-                            (double)++decoder->n_submitted);
+static void add_submitted(LensFxtDecoder *decoder, int change) {
+    decoder->n_submitted += change;
+    if (decoder->counts_submitted)
+        lens_trace_set_variable(decoder->trace, decoder->submitted, decoder->now,
+                                (double)decoder->n_submitted);
 }
 
-static void mark_scheduler(LensFxtDecoder *decoder, const char *type) {
-    lens_trace_set_variable(decoder->trace, decoder->ready, decoder->now, (double)decoder->n_ready);
-    lens_fxt_add_event(decoder, decoder->program, type,
-                       lens_fxt_number_name(decoder->trace, "", lens_fxt_param(decoder, 0)));
+static void count_submitted(LensFxtDecoder *decoder) {
+    add_submitted(decoder, 1);
+}
+
+static void add_ready(LensFxtDecoder *decoder, int change, const char *type) {
+    decoder->n_ready += change;
+    if (decoder->counts_ready)
+        lens_trace_set_variable(decoder->trace, decoder->ready, decoder->now,
+                                (double)decoder->n_ready);
+    if (decoder->wants_marks)
+        lens_fxt_add_event(decoder, decoder->program, type,
+                           lens_fxt_number_name(decoder->trace, "", lens_fxt_param(decoder, 0)));
 }
 
 static void push_to_scheduler(LensFxtDecoder *decoder) {
-    decoder->n_ready++;
-    mark_scheduler(decoder, "Task Push");
+    add_ready(decoder, 1, "Task Push");
     /* 1.2.0 gives an address, which must not become a job. */
     guint32 entry = decoder->version == LENS_STARPU_1_2
                         ? lens_jobs_find(&decoder->jobs, 0, lens_fxt_param(decoder, 0))
                         : get_job(decoder, 0);
-    if (entry != LENS_NONE)
-        lens_jobs_at(&decoder->jobs, entry)->ready = decoder->now;
+    if (entry == LENS_NONE)
+        return;
+    lens_jobs_at(&decoder->jobs, entry)->ready = decoder->now;
+    decoder->counts_ready = decoder->wants_marks;
 }
 
 static void pop_from_scheduler(LensFxtDecoder *decoder) {
@@ -55,10 +67,8 @@ static void pop_from_scheduler(LensFxtDecoder *decoder) {
         __builtin_prefetch(&lens_jobs_at(&decoder->jobs, entry)->name, 1);
         __builtin_prefetch(&lens_jobs_at(&decoder->jobs, entry)->start, 1);
     }
-    decoder->n_ready--;
-    mark_scheduler(decoder, "Task Pop");
-    lens_trace_set_variable(decoder->trace, decoder->submitted, decoder->now,
-                            (double)--decoder->n_submitted);
+    add_ready(decoder, -1, "Task Pop");
+    add_submitted(decoder, -1);
 }
 
 static void name_task(LensFxtDecoder *decoder) {

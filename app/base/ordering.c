@@ -1,4 +1,4 @@
-#include "analysis/ordering.h"
+#include "base/ordering.h"
 
 #include "base/sorted.h"
 
