@@ -1,6 +1,7 @@
 #include "figures/summary/state-times.h"
 
 #include "analysis/diagnosis/state-shares.h"
+#include "base/ordering.h"
 
 LensStateTimes *lens_state_times_new(void) {
     LensStateTimes *times = g_new(LensStateTimes, 1);
@@ -34,18 +35,22 @@ void lens_state_times_add(LensStateTimes *times, guint side, double weight, cons
     }
 }
 
-static int compare_states(gconstpointer a, gconstpointer b) {
-    const LensNamedState *x = *(LensNamedState *const *)a, *y = *(LensNamedState *const *)b;
-    if ((x->class == LENS_CLASS_TASK) != (y->class == LENS_CLASS_TASK))
-        return x->class == LENS_CLASS_TASK ? -1 : 1;
-    double of_x = x->time_ms[0] + x->time_ms[1], of_y = y->time_ms[0] + y->time_ms[1];
-    return (of_x < of_y) - (of_x > of_y);
-}
-
 void lens_state_times_sort(LensStateTimes *times) {
-    g_ptr_array_sort(times->states, compare_states);
-    for (guint i = 0; i < times->states->len; i++)
-        ((LensNamedState *)g_ptr_array_index(times->states, i))->index = i;
+    guint n = times->states->len;
+    g_autofree LensNamedState **states = g_memdup2(times->states->pdata, n * sizeof(gpointer));
+    g_autofree guint32 *order = g_new(guint32, n);
+    g_autofree guint64 *keys = g_new(guint64, n);
+    for (guint i = 0; i < n; i++) {
+        guint64 longest_first =
+            G_MAXINT64 - lens_real_key(states[i]->time_ms[0] + states[i]->time_ms[1]);
+        keys[i] = (guint64)(states[i]->class != LENS_CLASS_TASK) << 63 | longest_first;
+        order[i] = i;
+    }
+    lens_order_by_keys(order, keys, n);
+    for (guint i = 0; i < n; i++) {
+        times->states->pdata[i] = states[order[i]];
+        states[order[i]]->index = i;
+    }
 }
 
 guint32 *lens_state_times_parts_new(const LensStateTimes *times, const LensTrace *trace,
