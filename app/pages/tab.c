@@ -56,14 +56,31 @@ static LensOpenRun *choose_owner(LensTab *self) {
     return follows_current ? current : runs->pdata[0];
 }
 
+gboolean lens_tab_has_runs_for(LensTab *self, const LensAnalysis *analysis) {
+    return lens_workspace_find_current(self->workspace, analysis->needs) != NULL;
+}
+
+/* With no run for its analysis, the page turns to the first of its others that has one. */
+static const LensAnalysis *choose_analysis(LensTab *self) {
+    if (lens_tab_has_runs_for(self, self->analysis))
+        return self->analysis;
+    for (const LensAnalysis *const *each = lens_analyses(); *each; each++)
+        if (g_strcmp0((*each)->page, self->analysis->page) == 0 &&
+            lens_tab_has_runs_for(self, *each))
+            return *each;
+    return lens_analysis_for_page(self->analysis->page);
+}
+
 static void refresh(LensTab *self) {
+    const LensAnalysis *before = self->analysis;
+    self->analysis = choose_analysis(self);
     g_autoptr(LensOpenRun) previous = self->owner ? g_object_ref(self->owner) : NULL;
     for (guint part = 0; part < LENS_N_PARTS; part++) {
         g_clear_pointer(&self->parts[part], g_ptr_array_unref);
         self->parts[part] = lens_run_choice_list(self->choice, self->analysis, part);
     }
     self->owner = choose_owner(self);
-    if (self->owner != previous)
+    if (self->owner != previous || self->analysis != before)
         lens_computation_clear(self->computation);
     if (self->owner && self->active) {
         g_autoptr(LensQuery) query = lens_tab_query_new(self);
@@ -124,7 +141,7 @@ const LensAnalysis *lens_tab_get_analysis(LensTab *self) {
 }
 
 void lens_tab_set_analysis(LensTab *self, const LensAnalysis *analysis) {
-    if (analysis == self->analysis)
+    if (analysis == self->analysis || !lens_tab_has_runs_for(self, analysis))
         return;
     self->analysis = analysis;
     lens_computation_clear(self->computation);

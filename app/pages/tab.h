@@ -21,7 +21,10 @@ void lens_tab_set_active(LensTab *self, gboolean active);
 
 LensWorkspace *lens_tab_get_workspace(LensTab *self);
 const LensAnalysis *lens_tab_get_analysis(LensTab *self);
-void lens_tab_set_analysis(LensTab *self, const LensAnalysis *analysis); /* of the same page */
+
+/* To another of the same page, if an open run suits it. */
+gboolean lens_tab_has_runs_for(LensTab *self, const LensAnalysis *analysis);
+void lens_tab_set_analysis(LensTab *self, const LensAnalysis *analysis);
 
 const LensRunChoice *lens_tab_get_choice(LensTab *self);
 void lens_tab_toggle_run(LensTab *self, LensPart part, LensOpenRun *open);

@@ -15,7 +15,7 @@ struct _LensToolbar {
     GtkWidget *row;
     GPtrArray *controls; /* LensParamControl */
     GPtrArray *choosers; /* LensRunChooser */
-    GtkWidget *buttons;
+    GtkWidget *views, *buttons;
     char *button_labels;
 };
 
@@ -32,7 +32,8 @@ static void on_view_toggled(LensToolbar *self, GtkToggleButton *button) {
 }
 
 static void add_views(LensToolbar *self) {
-    GtkWidget *views = lens_box_new(GTK_ORIENTATION_HORIZONTAL, 0, GTK_STYLE_CLASS_LINKED);
+    GtkWidget *views = self->views =
+        lens_box_new(GTK_ORIENTATION_HORIZONTAL, 0, GTK_STYLE_CLASS_LINKED);
     guint count = 0;
     for (const LensAnalysis *const *each = lens_analyses(); *each; each++) {
         if (g_strcmp0((*each)->page, self->analysis->page) != 0)
@@ -47,6 +48,14 @@ static void add_views(LensToolbar *self) {
     }
     gtk_widget_set_visible(views, count > 1);
     add(self, views);
+}
+
+static void update_views(LensToolbar *self) {
+    g_autoptr(GList) buttons = gtk_container_get_children(GTK_CONTAINER(self->views));
+    for (GList *each = buttons; each; each = each->next)
+        gtk_widget_set_sensitive(
+            each->data,
+            lens_tab_has_runs_for(self->tab, g_object_get_data(each->data, "analysis")));
 }
 
 static void add_chooser(LensToolbar *self, LensPart part) {
@@ -156,6 +165,7 @@ static void update_buttons(LensToolbar *self, const LensResult *result) {
 void lens_toolbar_update(LensToolbar *self) {
     if (self->analysis != lens_tab_get_analysis(self->tab))
         rebuild(self);
+    update_views(self);
     for (guint i = 0; i < self->choosers->len; i++)
         lens_run_chooser_update(self->choosers->pdata[i]);
     for (guint i = 0; i < self->controls->len; i++)

@@ -31,6 +31,13 @@ def time_window(bench: Bench, name: str, path: Path, tabs: tuple[str, ...],
         bench.row(f"Window, {work}", name, ours, peer_name="ViTE", peer=vite.get(work), goal=goal)
 
 
+def raw_run(bench: Bench, name: str, tasks: int, workers: int) -> Path:
+    folder = bench.work / name
+    folder.mkdir(parents=True)
+    subprocess.run([bench.tool("gen-fxt"), folder, str(tasks), str(workers)], check=True)
+    return folder
+
+
 def time_extreme(bench: Bench, name: str, path: Path, tabs: tuple[str, ...],
                  goal: str = "") -> None:
     """Only the worst of each kind. The memory is the peak over all the work."""
@@ -54,10 +61,7 @@ def time_extremes(bench: Bench) -> None:
         path = bench.generate("extreme", [bench.tool(tool), *words])
         time_extreme(bench, name, path, tabs, goal)
         path.unlink()
-    tasks = bench.work / "tasks"
-    tasks.mkdir()
-    subprocess.run([bench.tool("gen-fxt"), tasks, "1000000", "32"], check=True)
-    time_extreme(bench, "a million tasks", tasks, TRACE_TABS)
+    time_extreme(bench, "a million tasks", raw_run(bench, "tasks", 1_000_000, 32), TRACE_TABS)
 
 
 def run(bench: Bench) -> None:
@@ -66,6 +70,9 @@ def run(bench: Bench) -> None:
     time_window(bench, "the GC sample", bench.samples / "g1.log", ("bmu",))
     time_window(bench, "the usage sample", bench.samples / "faststat.log", ("usage",))
     time_window(bench, "a model sample", bench.samples / "models/scale_linear.node", ("perfmodel",))
+    raw_run(bench, "pair/before", 100_000, 16)
+    raw_run(bench, "pair/after", 100_000, 32)
+    time_window(bench, "2 × 100,000 tasks", bench.work / "pair", ("compare",))
     large = bench.from_corpus("starpu/gpu-large/paje.trace")
     if large:
         time_window(bench, "gpu-large, Paje", large, TRACE_TABS, against_vite=True)

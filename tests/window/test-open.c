@@ -86,6 +86,19 @@ static void test_each_kind_gets_its_tab(void) {
     window_quit();
 }
 
+static void test_a_tab_turns_to_what_suits(void) {
+    g_free(test_take_output(
+        test_shell("'%s' links 200 >links.trace", test_built_path("tests/gen-paje"))));
+    window_start("links.trace");
+    window_show_page("tasks");
+    g_assert_true(window_command_has("runlens-cli messages "));
+    window_open(sample("cholesky-lws"));
+    window_settle();
+    window_show_page("tasks");
+    WAIT_UNTIL(window_command_has("runlens-cli tasks "));
+    window_quit();
+}
+
 static void test_samples_and_recent_files(void) {
     g_autofree char *log = test_read(sample("g1.log"));
     window_start(NULL);
@@ -195,6 +208,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/open/models-of-this-machine", test_models_of_this_machine);
     g_test_add_func("/open/summary-opens-on-its-findings", test_summary_opens_on_its_findings);
     g_test_add_func("/open/each-kind-gets-its-tab", test_each_kind_gets_its_tab);
+    g_test_add_func("/open/a-tab-turns-to-what-suits", test_a_tab_turns_to_what_suits);
     g_test_add_func("/open/samples-and-recent-files", test_samples_and_recent_files);
     g_test_add_func("/open/drop", test_drop);
     g_test_add_func("/open/files-opened-apart-join", test_files_opened_apart_join);

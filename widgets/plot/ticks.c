@@ -54,11 +54,12 @@ static void write_number(Label label, double value, int decimals, gboolean as_po
 }
 
 static void write_bytes(Label label, double value, int digits) {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    static const char *const units[] = {N_("B"),   N_("KiB"), N_("MiB"), N_("GiB"),
+                                        N_("TiB"), N_("PiB"), N_("EiB")};
     guint unit = 0;
     for (; fabs(value) >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
         value /= 1024;
-    g_snprintf(label, sizeof(Label), "%.*g %s", digits, value, units[unit]);
+    g_snprintf(label, sizeof(Label), "%.*g %s", digits, value, _(units[unit]));
 }
 
 static void choose_linear(LensTickSet *set, LensSpan range, guint most, gboolean whole) {
