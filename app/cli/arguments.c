@@ -131,6 +131,7 @@ gboolean lens_invocation_parse(LensInvocation *invocation, const LensCommand *co
                                GPtrArray *arguments, GError **error) {
     const LensAnalysis *analysis = command->analysis;
     LensData reads = analysis->needs | analysis->companion.needs;
+    invocation->detail = command->detail;
     invocation->inputs = g_ptr_array_new_with_free_func(g_free);
     invocation->companions = g_ptr_array_new_with_free_func(g_free);
     invocation->outputs = g_ptr_array_new_with_free_func(g_free);

@@ -22,9 +22,19 @@ void lens_cli_say(const char *format, ...) {
 }
 
 GArray *lens_commands_new(void) {
+    static const LensCommand check = {&lens_analysis_check, .detail = LENS_DETAIL_TASKS};
+    static const LensCommand messages = {&lens_analysis_messages, .detail = LENS_DETAIL_TASKS};
+    static const LensCommand tasks = {&lens_analysis_tasks, .detail = LENS_DETAIL_TASKS};
     static const LensCommand *const particular[] = {
-        &lens_command_activity, &lens_command_bmu,       &lens_command_compare,
-        &lens_command_diagnose, &lens_command_perfmodel, &lens_command_states,
+        &lens_command_activity,
+        &lens_command_bmu,
+        &lens_command_compare,
+        &lens_command_diagnose,
+        &lens_command_perfmodel,
+        &lens_command_states,
+        &check,
+        &messages,
+        &tasks,
     };
     GArray *commands = g_array_new(FALSE, FALSE, sizeof(LensCommand));
     for (const LensAnalysis *const *analysis = lens_analyses(); *analysis; analysis++) {

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const LensAnalysis *analysis;
     const LensParam *params; /* options that the tab does not have */
+    LensDetail detail;       /* how much of a trace is needed, unless `prepare` says otherwise */
     const char *stdin_input; /* "-" if standard input is the default */
 
     /* Changes the words after the command's name before they are parsed. */

@@ -26,5 +26,5 @@ static gboolean prepare(LensInvocation *invocation, G_GNUC_UNUSED GError **error
     return TRUE;
 }
 
-const LensCommand lens_command_compare = {&lens_analysis_compare, .prepare = prepare,
-                                          .write = write_comparison};
+const LensCommand lens_command_compare = {&lens_analysis_compare, .detail = LENS_DETAIL_TASKS,
+                                          .prepare = prepare, .write = write_comparison};

@@ -26,4 +26,5 @@ static gboolean write_diagnosis(const LensInvocation *invocation, const LensResu
     return lens_summary_write(&shape, invocation, result, format, file, error);
 }
 
-const LensCommand lens_command_diagnose = {&lens_analysis_diagnose, .write = write_diagnosis};
+const LensCommand lens_command_diagnose = {&lens_analysis_diagnose, .detail = LENS_DETAIL_TASKS,
+                                           .write = write_diagnosis};

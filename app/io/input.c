@@ -198,5 +198,10 @@ gssize lens_input_read(LensInput *input, char *buffer, gsize size, GError **erro
     if (n < 0)
         return -1;
     input->position += from_head + n;
+    /* An MPI run has an open input for each rank. */
+    if (input->position >= input->head.length) {
+        g_clear_pointer(&input->buffer, g_free);
+        input->head = lens_text("");
+    }
     return from_head + n;
 }

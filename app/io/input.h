@@ -35,7 +35,8 @@ void lens_input_free(LensInput *input);
 LensSource *lens_input_get_source(const LensInput *input);
 const LensLoad *lens_input_get_load(const LensInput *input);
 
-/* Up to the first LENS_HEAD_BYTES, without a byte-order mark. Reading starts there all the same. */
+/* Up to the first LENS_HEAD_BYTES, without a byte-order mark. Reading starts there all the same,
+ * and the head lasts only until it has been read. */
 #define LENS_HEAD_BYTES (256 << 10)
 LensText lens_input_get_head(const LensInput *input);
 

@@ -65,30 +65,22 @@ static const char *explain_archive(LensText head) {
     return NULL;
 }
 
-static void explain_unknown(LensReading *reading) {
-    LensText head = lens_input_get_head(reading->input);
-    const LensProblems *problems = lens_input_get_source(reading->input)->problems;
+static void mark_stranger(LensReading *reading, gint64 line, const char *reason) {
     reading->format = NULL;
     reading->is_stranger = TRUE;
     g_clear_error(&reading->error);
-    if (lens_text_strip(head).length == 0) {
-        lens_input_fail(reading->input, 0, &reading->error, "%s",
-                        lens_problems_count(problems) ? _("the file is cut short before any data")
-                                                      : _("the file is empty"));
-        return;
-    }
-    if (explain_archive(head)) {
-        lens_input_fail(reading->input, 0, &reading->error, "%s", explain_archive(head));
-        return;
-    }
+    lens_input_fail(reading->input, line, &reading->error, "%s", reason);
+}
+
+static void mark_unknown(LensReading *reading, gboolean is_binary) {
     g_autoptr(GString) expected = g_string_new(NULL);
     for (const LensFormat *const *format = lens_formats(); *format; format++)
         g_string_append_printf(expected, "%s%s", expected->len ? ", " : "", _((*format)->title));
-    gboolean is_binary = memchr(head.data, '\0', head.length) != NULL;
-    lens_input_fail(reading->input, !is_binary, &reading->error,
-                    is_binary ? _("binary data of no known format; expected one of: %s")
-                              : _("text of no known format; expected one of: %s"),
-                    expected->str);
+    g_autofree char *reason =
+        g_strdup_printf(is_binary ? _("binary data of no known format; expected one of: %s")
+                                  : _("text of no known format; expected one of: %s"),
+                        expected->str);
+    mark_stranger(reading, !is_binary, reason);
 }
 
 static void recognise(LensLoop *loop, guint index) {
@@ -97,10 +89,17 @@ static void recognise(LensLoop *loop, guint index) {
     if (!open_input(batch, reading))
         return;
     LensText head = lens_input_get_head(reading->input);
-    if (lens_text_strip(head).length > 0 && !explain_archive(head))
-        reading->format = lens_format_recognise(head, &reading->match);
-    if (!reading->format) {
-        explain_unknown(reading);
+    const char *archive = explain_archive(head);
+    gboolean is_cut = lens_problems_count(lens_input_get_source(reading->input)->problems) > 0;
+    if (lens_text_strip(head).length == 0)
+        mark_stranger(reading, 0,
+                      is_cut ? _("the file is cut short before any data") : _("the file is empty"));
+    else if (archive)
+        mark_stranger(reading, 0, archive);
+    else if (!(reading->format = lens_format_recognise(head, &reading->match)))
+        mark_unknown(reading, memchr(head.data, '\0', head.length) != NULL);
+
+    if (reading->is_stranger) {
         settle(reading);
     } else if (reading->file->is_regular && batch->readings->len > MAX_KEPT_OPEN) {
         g_clear_pointer(&reading->input, lens_input_free);
@@ -150,7 +149,7 @@ static void read_alone(LensLoop *loop, guint index) {
         g_ptr_array_set_size(reading->runs, 0);
         if (reading->match == LENS_MATCH_MAYBE &&
             !g_cancellable_is_cancelled(batch->load->cancellable))
-            explain_unknown(reading);
+            mark_unknown(reading, FALSE);
     }
     settle(reading);
 }
