@@ -3,10 +3,12 @@ driver = static_library('window-driver', 'desktop.c', 'driver.c', 'accessible.c'
                         dependencies: driver_dependencies)
 
 foreach topic : ['open', 'loading', 'zoom', 'timeline', 'export', 'controls', 'bare']
+  # The gestures add no threads to the rest, so ThreadSanitizer can leave them out.
+  suites = topic in ['loading', 'export'] ? ['window'] : ['window', 'gestures']
   test('window-' + topic,
     executable('test-' + topic, 'test-' + topic + '.c', link_with: driver,
                dependencies: driver_dependencies),
-    depends: [window, cli], suite: 'window', protocol: 'tap', timeout: 1800,
+    depends: [window, cli], suite: suites, protocol: 'tap', timeout: 1800,
   )
 endforeach
 
