@@ -1,9 +1,11 @@
 sources = files(
   'support/diagnosing.c',
   'support/fxt-writer.c',
+  'support/matching.c',
   'support/models.c',
   'support/paje.c',
   'support/random-lanes.c',
+  'support/runs.c',
   'support/scenes.c',
   'support/simulator.c',
   'support.c',
@@ -19,10 +21,11 @@ support = declare_dependency(
 foreach name : [
   'test-activity', 'test-check', 'test-compare', 'test-diagnose', 'test-diagnose-bounds',
   'test-diagnose-planted', 'test-docs', 'test-files', 'test-fxt', 'test-fxt-corpus', 'test-fxt-mpi',
-  'test-gc', 'test-gc-read', 'test-layers', 'test-numbers', 'test-paje', 'test-paje-corpus',
-  'test-paje-random', 'test-perfmodel', 'test-perfmodel-read', 'test-plot', 'test-plot-files',
-  'test-pyramid', 'test-starpu-child', 'test-states', 'test-system', 'test-tasks', 'test-timeline',
-  'test-timeline-view', 'test-translations', 'test-usage', 'test-usage-read',
+  'test-gc', 'test-gc-read', 'test-layers', 'test-numbers', 'test-outputs', 'test-paje',
+  'test-paje-corpus', 'test-paje-random', 'test-perfmodel', 'test-perfmodel-read', 'test-plot',
+  'test-plot-files', 'test-pyramid', 'test-sorting', 'test-starpu-child', 'test-states',
+  'test-system', 'test-tasks', 'test-timeline', 'test-timeline-view', 'test-translations',
+  'test-usage', 'test-usage-read',
 ]
   test(name, executable(name, name + '.c', dependencies: support),
        depends: [cli, companions, catalogues], protocol: 'tap', timeout: 900)

@@ -44,6 +44,10 @@ const char *test_fixture(const char *relative) {
     return join(TEST_SOURCE_DIR "/tests/fixtures", relative);
 }
 
+const char *test_sample(const char *relative) {
+    return join(TEST_SOURCE_DIR "/resources/samples", relative);
+}
+
 const char *test_corpus(const char *format, ...) {
     const char *corpus = g_getenv("RUNLENS_CORPUS");
     if (!corpus || !*corpus) {
@@ -55,6 +59,35 @@ const char *test_corpus(const char *format, ...) {
     g_autofree char *relative = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return join(corpus, relative);
+}
+
+const char *test_starpu_child(void) {
+    const char *path = test_built_path("runlens-starpu");
+    if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+        return path;
+    g_test_skip("runlens-starpu is not built");
+    return NULL;
+}
+
+gboolean test_needs_program(const char *name) {
+    g_autofree char *path = g_find_program_in_path(name);
+    if (!path)
+        g_test_skip_printf("%s is not installed", name);
+    return path != NULL;
+}
+
+const char *test_french(void) {
+    static const char *variables;
+    if (!variables) {
+        g_autofree char *text = g_strdup_printf("LOCPATH='%s/locales' LC_ALL=fr_FR.UTF-8", scratch);
+        variables = g_intern_string(text);
+        g_autofree char *point = test_take_output(
+            test_shell("mkdir locales && localedef -i fr_FR -f UTF-8 locales/fr_FR.UTF-8 && "
+                       "%s locale decimal_point",
+                       variables));
+        g_assert_cmpstr(point, ==, ",\n");
+    }
+    return variables;
 }
 
 const char *test_write_bytes(const char *name, const char *contents, gsize length) {
@@ -129,24 +162,47 @@ TestRun *test_shell(const char *format, ...) {
     return test_spawn((const char *const[]){"sh", "-c", line, NULL}, NULL);
 }
 
+static TestRun *exited(TestRun *run, int status, const char *message) {
+    if (run->status != status)
+        g_error("exit status %d, not %d: %s", run->status, status, run->err);
+    test_assert_contains(run->err, message);
+    return run;
+}
+
 char *test_take_output(TestRun *run) {
-    if (run->status != 0)
-        g_error("exit status %d: %s", run->status, run->err);
-    char *out = g_steal_pointer(&run->out);
-    test_run_free(run);
-    return out;
+    g_autoptr(TestRun) owned = exited(run, 0, "");
+    return g_steal_pointer(&owned->out);
+}
+
+void test_assert_succeeds(TestRun *run) {
+    test_run_free(exited(run, 0, ""));
+}
+
+void test_assert_warns(TestRun *run, const char *message) {
+    test_run_free(exited(run, 0, message));
+}
+
+void test_assert_fails(TestRun *run, int status, const char *message) {
+    test_run_free(exited(run, status, message));
+}
+
+TestRun *test_quiet(TestRun *run) {
+    g_assert_cmpstr(run->err, ==, "");
+    return exited(run, 0, "");
+}
+
+TestRun *test_warned(TestRun *run, const char *message) {
+    return exited(run, 0, message);
+}
+
+void test_assert_contains_each(const char *text, const char *const *parts) {
+    for (; *parts; parts++)
+        test_assert_contains(text, *parts);
 }
 
 void test_assert_contains(const char *text, const char *part) {
     if (!strstr(text, part))
         g_error("“%s” is not in: %s", part, text);
-}
-
-void test_assert_fails(TestRun *run, int status, const char *message) {
-    if (run->status != status)
-        g_error("exit status %d, not %d: %s", run->status, status, run->err);
-    test_assert_contains(run->err, message);
-    test_run_free(run);
 }
 
 typedef struct {
@@ -221,6 +277,13 @@ guint test_find_row(const TestTable *table, const char *column, const char *valu
     g_error("no row has %s = %s", column, value);
 }
 
+double test_sum_column(const TestTable *table, const char *column) {
+    double sum = 0;
+    for (guint row = 0; row < table->n_rows; row++)
+        sum += *test_cell(table, row, column) ? test_number(table, row, column) : 0;
+    return sum;
+}
+
 JsonNode *test_json_parse(const char *text) {
     g_autoptr(GError) error = NULL;
     JsonNode *node = json_from_string(text, &error);
@@ -229,8 +292,29 @@ JsonNode *test_json_parse(const char *text) {
     return node;
 }
 
+JsonObject *test_take_object(TestRun *run) {
+    g_autofree char *text = test_take_output(run);
+    g_autoptr(JsonNode) root = test_json_parse(text);
+    return json_node_dup_object(root);
+}
+
+JsonObject *test_json_item(JsonObject *object, const char *list, guint index) {
+    return json_array_get_object_element(json_object_get_array_member(object, list), index);
+}
+
+guint test_json_count(JsonObject *object, const char *list) {
+    return json_array_get_length(json_object_get_array_member(object, list));
+}
+
 char *test_pdf_text(const char *path) {
     return test_take_output(test_spawn((const char *const[]){"pdftotext", path, "-", NULL}, NULL));
+}
+
+char *test_take_figure(TestRun *run) {
+    test_assert_succeeds(run);
+    char *text = test_pdf_text("figure.pdf");
+    remove("figure.pdf"); /* so that it cannot pass for the next one */
+    return text;
 }
 
 TestImage test_png_inspect(const char *path) {

@@ -13,9 +13,19 @@ void test_init(int *argc, char ***argv);
 const char *test_source_path(const char *relative); /* in the source tree */
 const char *test_built_path(const char *relative);  /* in the build folder */
 const char *test_fixture(const char *relative);     /* under tests/fixtures */
+const char *test_sample(const char *relative);      /* under resources/samples */
 
 /* A path in the corpus. Without RUNLENS_CORPUS it skips the test and returns NULL. */
 const char *test_corpus(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* The path of runlens-starpu. If it was not built, skips the test and returns NULL. */
+const char *test_starpu_child(void);
+
+/* Skips the test if the program is not installed. */
+gboolean test_needs_program(const char *name);
+
+/* Variables that run a command of sh in a French locale, which is built on the first call. */
+const char *test_french(void);
 
 /* Writes a scratch file, making its folders, and returns `name`. */
 const char *test_write(const char *name, const char *contents);
@@ -42,10 +52,19 @@ TestRun *test_shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 char *test_take_output(TestRun *run);
 #define test_cli_ok(...) test_take_output(test_cli(__VA_ARGS__))
 
-/* Asserts the exit status, and that standard error holds `message`. Takes `run`. */
+/* Assert the exit status, and that standard error holds `message`. They take `run`. */
+void test_assert_succeeds(TestRun *run);
+void test_assert_warns(TestRun *run, const char *message);
 void test_assert_fails(TestRun *run, int status, const char *message);
 
+/* Assert success, with nothing on standard error or with `message`, and return `run`. */
+TestRun *test_quiet(TestRun *run);
+TestRun *test_warned(TestRun *run, const char *message);
+
 void test_assert_contains(const char *text, const char *part);
+void test_assert_contains_each(const char *text, const char *const *parts);
+#define test_assert_contains_all(text, ...)                                                        \
+    test_assert_contains_each(text, (const char *const[]){__VA_ARGS__, NULL})
 
 /* A CSV table with a header. */
 typedef struct {
@@ -65,10 +84,27 @@ const char *test_cell(const TestTable *table, guint row, const char *column);
 double test_number(const TestTable *table, guint row, const char *column);
 guint test_find_row(const TestTable *table, const char *column, const char *value);
 
+/* Empty cells count as 0. */
+double test_sum_column(const TestTable *table, const char *column);
+
 JsonNode *test_json_parse(const char *text);
+
+/* The object that a command prints with --format json. Takes `run`. */
+JsonObject *test_take_object(TestRun *run);
+#define test_cli_object(...) test_take_object(test_cli(__VA_ARGS__, "--format", "json"))
+#define test_json_number json_object_get_double_member
+#define test_json_text json_object_get_string_member
+
+/* An element of one of its lists, and their number. */
+JsonObject *test_json_item(JsonObject *object, const char *list, guint index);
+guint test_json_count(JsonObject *object, const char *list);
 
 /* The text of a PDF, by pdftotext. */
 char *test_pdf_text(const char *path);
+
+/* The text of the figure.pdf that `run` wrote. Takes `run`. */
+char *test_take_figure(TestRun *run);
+#define test_cli_figure(...) test_take_figure(test_cli(__VA_ARGS__, "-o", "figure.pdf"))
 
 typedef struct {
     int width, height;

@@ -54,15 +54,15 @@ static void test_ranges(void) {
     test_assert_fails(test_cli("activity", "a.data", "1", "2", "-r", "1:2"), 2, "either");
     test_assert_fails(test_cli("activity", "a.data", "-r", "tasks"), 1, "“tasks”");
     test_assert_fails(test_cli("activity", "a.data", "-r", "profiled"), 1, "no profiling marks");
-    test_assert_fails(test_cli("activity", "a.data", "7", "8"), 0, "outside the run");
+    test_assert_warns(test_cli("activity", "a.data", "7", "8"), "outside the run");
 }
 
 static void test_profiling_marks(void) {
     static const struct {
         const char *marks, *range;
     } cases[] = {
-        {"set_profiling\t150\t1\nset_profiling\t160\t0\nset_profiling\t170\t1\nset_"
-         "profiling\t250\t0\n",
+        {"set_profiling\t150\t1\nset_profiling\t160\t0\n"
+         "set_profiling\t170\t1\nset_profiling\t250\t0\n",
          "START 0.150000000 END 0.250000000\n"},
         {"set_profiling\t150\t1\n", "START 0.150000000 END 0.500000000\n"},
         {"set_profiling\t120\t0\nset_profiling\t150\t1\n", "START 0.150000000 END 0.500000000\n"},
@@ -87,8 +87,7 @@ static void test_ranks_stay_apart(void) {
         g_assert_cmpfloat(test_number(table, row, "rank"), ==, row > 0);
         assert_shares(table, row, (const double[]){10, 50, 25}[row], 0);
     }
-    g_free(test_cli_ok("activity", "a.data", "-o", "a.pdf"));
-    g_autofree char *text = test_pdf_text("a.pdf");
+    g_autofree char *text = test_cli_figure("activity", "a.data");
     test_assert_contains(text, "1_CPU 0");
     test_assert_contains(text, "rank 1");
 }
@@ -97,12 +96,10 @@ static void test_ranks_stay_apart(void) {
 static void test_counts_restart_with_each_rank(void) {
     test_write("a.data", "name\t0\tCPU 0\ncnt_ready\t1\t500\n"
                          "name\t0\tCPU 0\ncnt_ready\t2\t501\ncnt_ready\t3\t502\n");
-    g_free(test_cli_ok("activity", "a.data", "--lanes", "1_*", "-o", "a.pdf"));
-    g_autofree char *text = test_pdf_text("a.pdf");
+    g_autofree char *text = test_cli_figure("activity", "a.data", "--lanes", "1_*");
     test_assert_contains(text, "rank 1");
     g_assert_null(strstr(text, "\n100\n"));
-    g_free(test_cli_ok("activity", "a.data", "--lanes", "0_*", "-o", "b.pdf"));
-    g_autofree char *first = test_pdf_text("b.pdf");
+    g_autofree char *first = test_cli_figure("activity", "a.data", "--lanes", "0_*");
     test_assert_contains(first, "\n100\n");
 }
 
@@ -151,24 +148,21 @@ static void test_files_as_they_arrive(void) {
 }
 
 static void test_figure(void) {
-    g_free(test_cli_ok("activity", test_write("a.data", three_workers), "-o", "a.pdf"));
-    g_autofree char *text = test_pdf_text("a.pdf");
-    static const char *const parts[] = {"a.data",   "CPU 0",     "CUDA 0",    "no data",
-                                        "35 %",     "Time (s)",  "Executing", "Sleeping",
-                                        "Overhead", "Submitted", "Ready"};
-    for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
-        test_assert_contains(text, parts[i]);
+    g_autofree char *text = test_cli_figure("activity", test_write("a.data", three_workers));
+    test_assert_contains_all(text, "a.data", "CPU 0", "CUDA 0", "no data", "35 %", "Time (s)",
+                             "Executing", "Sleeping", "Overhead", "Submitted", "Ready");
 
     g_autoptr(GString) many = g_string_new(NULL);
     for (guint i = 0; i < 200; i++)
         g_string_append_printf(many, "name\t%u\tCPU %u.\n%u\t100\t100\t50\t25\n", i, i, i);
-    g_free(test_cli_ok("activity", test_write("many.data", many->str), "-o", "many.pdf"));
-    g_autofree char *labels = test_pdf_text("many.pdf");
+    g_autofree char *labels = test_cli_figure("activity", test_write("many.data", many->str));
     for (guint i = 0; i < 200; i++) {
         g_autofree char *label = g_strdup_printf("CPU %u.", i);
         test_assert_contains(labels, label);
     }
-    g_free(test_cli_ok("activity", test_write("bare.data", "name\t0\tCPU 0\n"), "-o", "bare.png"));
+    g_autofree char *bare =
+        test_cli_figure("activity", test_write("bare.data", "name\t0\tCPU 0\n"));
+    test_assert_contains_all(bare, "CPU 0", "no data");
 }
 
 enum {
@@ -228,13 +222,6 @@ static void test_states_against_a_scan(void) {
     }
 }
 
-static double sum_column(const TestTable *table, const char *column) {
-    double sum = 0;
-    for (guint row = 0; row < table->n_rows; row++)
-        sum += *test_cell(table, row, column) ? test_number(table, row, column) : 0;
-    return sum;
-}
-
 /* Over the whole trace, the workers execute for as long as the tasks last. */
 static void test_corpus_traces(void) {
     static const char *const runs[] = {"cholesky-1.4", "gpu-dmdas",  "gpu-lws",
@@ -246,12 +233,12 @@ static void test_corpus_traces(void) {
         g_autoptr(TestTable) tasks =
             test_table_read(test_corpus("starpu/%s/expected/tasks.csv", runs[i]));
         g_autoptr(TestTable) exact = test_cli_table("activity", folder, "-r", "0:");
-        g_assert_cmpfloat_with_epsilon(sum_column(exact, "executing_ms"),
-                                       sum_column(tasks, "total_ms"), 0.01);
+        g_assert_cmpfloat_with_epsilon(test_sum_column(exact, "executing_ms"),
+                                       test_sum_column(tasks, "total_ms"), 0.01);
         g_autoptr(TestTable) sampled =
             test_cli_table("activity", test_corpus("starpu/%s/activity.data", runs[i]));
         g_assert_cmpuint(sampled->n_rows, ==, exact->n_rows);
-        g_assert_cmpfloat(sum_column(sampled, "rank"), ==, sum_column(exact, "rank"));
+        g_assert_cmpfloat(test_sum_column(sampled, "rank"), ==, test_sum_column(exact, "rank"));
     }
 }
 

@@ -1,11 +1,6 @@
 /* check and report. */
 #include "tests/support.h"
 
-static const char *sample(const char *name) {
-    g_autofree char *relative = g_strconcat("resources/samples/", name, NULL);
-    return test_source_path(relative);
-}
-
 /* Takes `run`. */
 static TestTable *take_verdicts(TestRun *run, int status) {
     g_autoptr(TestRun) owned = run;
@@ -37,10 +32,10 @@ static void test_limits(void) {
         test_cli("check", log, "--max", "max_pause_ms=99.9", "--min", "pause_count=5"), 3);
     assert_verdict(bad, "max_pause_ms", "100", "fail");
     assert_verdict(bad, "pause_count", "5", "pass");
-    g_free(test_cli_ok("check", log, "-r", ":500", "--max", "max_pause_ms=21"));
+    test_assert_succeeds(test_cli("check", log, "-r", ":500", "--max", "max_pause_ms=21"));
 
     const char *zgc = test_fixture("gc/zgc-generational.log");
-    g_free(test_cli_ok("check", zgc, "--min", "bmu:50=0.9"));
+    test_assert_succeeds(test_cli("check", zgc, "--min", "bmu:50=0.9"));
     test_table_free(take_verdicts(test_cli("check", zgc, "--min", "bmu:50=0.9", "--stalls"), 3));
 }
 
@@ -71,9 +66,9 @@ static void test_wrong_usage(void) {
 }
 
 static void test_baseline(void) {
-    const char *fast = sample("cholesky-dmdas"), *slow = sample("cholesky-lws");
-    g_free(test_cli_ok("check", fast, "--baseline", fast, "--tolerance", "0"));
-    g_free(test_cli_ok("check", fast, "--baseline", slow));
+    const char *fast = test_sample("cholesky-dmdas"), *slow = test_sample("cholesky-lws");
+    test_assert_succeeds(test_cli("check", fast, "--baseline", fast, "--tolerance", "0"));
+    test_assert_succeeds(test_cli("check", fast, "--baseline", slow));
     g_autoptr(TestTable) worse =
         take_verdicts(test_cli("check", slow, "--baseline", fast, "--tolerance", "10%"), 3);
     assert_verdict(worse, "makespan_ms", NULL, "fail");
@@ -87,7 +82,7 @@ static void test_baseline(void) {
 }
 
 static void test_state_total(void) {
-    const char *run = sample("cholesky-lws");
+    const char *run = test_sample("cholesky-lws");
     g_autoptr(TestTable) states = test_cli_table("states", run);
     g_autoptr(TestTable) checked =
         take_verdicts(test_cli("check", run, "--max", "total:GEMM=1"), 3);
@@ -97,7 +92,7 @@ static void test_state_total(void) {
 }
 
 static void test_losses_and_tasks(void) {
-    const char *run = sample("cholesky-lws");
+    const char *run = test_sample("cholesky-lws");
     g_autoptr(TestTable) findings = test_cli_table("diagnose", run, "--format", "csv");
     g_autoptr(TestTable) tasks = test_cli_table("tasks", run);
     g_autoptr(TestTable) checked =
@@ -110,25 +105,23 @@ static void test_losses_and_tasks(void) {
 }
 
 static void test_report(void) {
-    g_autofree char *out =
-        test_cli_ok("report", sample("cholesky-dmdas"), sample("cholesky-lws"), sample("g1.log"),
-                    sample("faststat.log"), sample("kvsp.log"), sample("models"), "-o", "r.pdf");
+    g_autofree char *out = test_cli_ok(
+        "report", test_sample("cholesky-dmdas"), test_sample("cholesky-lws"), test_sample("g1.log"),
+        test_sample("faststat.log"), test_sample("kvsp.log"), test_sample("models"), "-o", "r.pdf");
     g_assert_cmpstr(out, ==, "");
     g_autofree char *text = test_pdf_text("r.pdf");
     static const char *const in_order[] = {
-        "Runlens report",         "Makespan", "Longest pause", "Page 1",
-        "Timeline: cholesky-lws", "States",   "Models",        "Bounded mutator utilization",
-        "Pauses and heap",        "Usage",    "Compare",       "Inputs",
+        "Runlens report",         "Makespan", "Page 1",  "Longest pause",
+        "Timeline: cholesky-lws", "States",   "Models",  "Bounded mutator utilization",
+        "Pauses and heap",        "Usage",    "Compare", "Inputs",
     };
     const char *rest = text;
     for (gsize i = 0; i < G_N_ELEMENTS(in_order); i++) {
         test_assert_contains(rest, in_order[i]);
-        rest = i == 1 || i == 2 ? rest : strstr(rest, in_order[i]);
+        rest = strstr(rest, in_order[i]);
     }
     /* The last column of a wide table, and the tables that are not a command's first. */
-    test_assert_contains(text, "Runtime");
-    test_assert_contains(text, "By cause");
-    test_assert_contains(text, "Bound");
+    test_assert_contains_all(text, "\nRuntime\n", "\nBy cause\n", "\nBound\n");
     g_assert_null(strstr(text, "resources"));
     g_assert_null(strstr(text, ".node"));
 }

@@ -2,23 +2,20 @@
 #include "analysis/diagnosis/comparison.h"
 #include "tests/support/diagnosing.h"
 
-#define number json_object_get_double_member
-#define text_of json_object_get_string_member
-
 static void check_leads(const char *a, const char *b, const char *kind, double difference_ms) {
     g_autoptr(JsonObject) object = test_cli_object("compare", a, b);
-    g_assert_cmpfloat_with_epsilon(number(object, "difference_ms"), difference_ms, 2e-3);
-    g_assert_cmpstr(text_of(test_json_item(object, "causes", 0), "kind"), ==, kind);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "difference_ms"), difference_ms, 2e-3);
+    g_assert_cmpstr(test_json_text(test_json_item(object, "causes", 0), "kind"), ==, kind);
     double sum_ms = 0, previous_ms = INFINITY;
     for (guint i = 0; i < test_json_count(object, "causes"); i++) {
         JsonObject *cause = test_json_item(object, "causes", i);
-        double ms = number(cause, "difference_ms");
+        double ms = test_json_number(cause, "difference_ms");
         g_assert_cmpfloat(fabs(ms), <=, fabs(previous_ms));
-        if (g_str_equal(text_of(cause, "kind"), "other"))
+        if (g_str_equal(test_json_text(cause, "kind"), "other"))
             g_assert_cmpfloat(fabs(ms), <, 0.05 * fabs(difference_ms));
         sum_ms += previous_ms = ms;
     }
-    g_assert_cmpfloat_with_epsilon(sum_ms, number(object, "difference_ms"), 1e-6);
+    g_assert_cmpfloat_with_epsilon(sum_ms, test_json_number(object, "difference_ms"), 1e-6);
 }
 
 static void test_schedulers(void) {
@@ -46,7 +43,7 @@ static void test_with_itself(void) {
                           test_sample("paje.trace.xz")};
     for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autoptr(JsonObject) object = test_cli_object("compare", runs[i], runs[i]);
-        g_assert_cmpfloat(number(object, "difference_ms"), ==, 0);
+        g_assert_cmpfloat(test_json_number(object, "difference_ms"), ==, 0);
         g_assert_cmpuint(test_json_count(object, "causes"), ==, 0);
     }
 }
@@ -55,15 +52,18 @@ static void test_unrelated_runs(void) {
     const char *runs[] = {test_sample("cholesky-dmdas"), test_sample("mpi")};
     for (int first = 0; first < 2; first++) {
         g_autoptr(JsonObject) object = test_cli_object("compare", runs[first], runs[!first]);
-        double longer_ms = fmax(number(object, "a_makespan_ms"), number(object, "b_makespan_ms"));
-        g_assert_cmpfloat(fabs(number(test_json_item(object, "causes", 0), "difference_ms")), <,
-                          longer_ms);
+        double longer_ms = fmax(test_json_number(object, "a_makespan_ms"),
+                                test_json_number(object, "b_makespan_ms"));
+        g_assert_cmpfloat(
+            fabs(test_json_number(test_json_item(object, "causes", 0), "difference_ms")), <,
+            longer_ms);
     }
 }
 
 static void test_one_graph(void) {
     g_autofree char *causes =
         test_cli_ok("compare", test_sample("cholesky-dmdas"), test_sample("cholesky-lws"));
+    test_assert_contains(causes, "\nplacement,");
     g_assert_null(strstr(causes, "\ndependencies,"));
 }
 
@@ -79,6 +79,9 @@ static void test_unlike_files(void) {
         const LensFinding *cause = test_first_cause(result);
         g_assert_true(!cause || fabs(cause->lost_ms) < 0.01 * test_fact(result, "a_makespan_ms"));
     }
+}
+
+static void test_corpus_unlike_files(void) {
     static const char *const runs[] = {"gpu-lws", "mpi-1.4"};
     for (gsize i = 0; test_corpus("starpu") && i < G_N_ELEMENTS(runs); i++) {
         g_autoptr(JsonObject) object =
@@ -101,13 +104,11 @@ static void test_outputs(void) {
         0);
     g_autofree char *text = test_cli_ok("compare", a, b, "--format", "text");
     test_assert_contains(text, "cholesky-lws took 480 ms longer than cholesky-dmdas");
-    g_free(test_cli_ok("compare", a, b, "-o", "both.pdf"));
-    g_autofree char *page = test_pdf_text("both.pdf");
+    g_autofree char *page = test_cli_figure("compare", a, b);
     test_assert_contains(page, "GEMM");
     test_assert_contains(page, "placement");
 
-    g_free(test_cli_ok("compare", a, b, "--size", "8.5x6cm", "-o", "small.pdf"));
-    g_autofree char *small = test_pdf_text("small.pdf");
+    g_autofree char *small = test_cli_figure("compare", a, b, "--size", "8.5x6cm");
     test_assert_contains(small, "transfers");
     test_assert_contains(small, "imbalance");
 
@@ -176,6 +177,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/compare/with-itself", test_with_itself);
     g_test_add_func("/compare/one-graph", test_one_graph);
     g_test_add_func("/compare/unlike-files", test_unlike_files);
+    g_test_add_func("/compare/corpus-unlike-files", test_corpus_unlike_files);
     g_test_add_func("/compare/outputs", test_outputs);
     g_test_add_func("/compare/work", test_work);
     g_test_add_func("/compare/workers", test_workers);

@@ -5,11 +5,7 @@
 #include "analysis/critical-path.h"
 #include "analysis/diagnosis/breakdown.h"
 #include "analysis/diagnosis/diagnosis.h"
-#include "analysis/diagnosis/ticket-set.h"
 #include "analysis/outliers.h"
-#include "base/ordering.h"
-#include "base/sorted.h"
-#include "tests/support.h"
 #include "tests/support/diagnosing.h"
 
 #define N_RUNS 150
@@ -192,42 +188,6 @@ static void test_outliers(void) {
     g_assert_cmpuint(explained->len, ==, 0);
 }
 
-static void test_quantiles(void) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    for (guint n = 1; n < 400; n++) {
-        g_autofree double *values = g_new(double, n);
-        for (guint i = 0; i < n; i++)
-            values[i] = g_rand_int_range(random, 0, n % 2 ? 5 : 1000);
-        g_autofree double *placed = g_memdup2(values, n * sizeof *values);
-        double q = n % 5 / 4.0, found = lens_select_quantile(values, n, q);
-        lens_select_quartiles(placed, n);
-        lens_sort_reals(values, n);
-        g_assert_cmpfloat(found, ==, lens_quantile(values, n, q));
-        for (guint k = 1; k <= 3; k++)
-            g_assert_cmpfloat(lens_quantile(placed, n, k / 4.0), ==,
-                              lens_quantile(values, n, k / 4.0));
-    }
-}
-
-static void test_ordering(void) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(4);
-    for (guint turn = 0; turn < 200; turn++) {
-        guint n = turn < 100 ? turn : g_rand_int(random) % 20000;
-        g_autofree guint32 *items = g_new(guint32, n);
-        g_autofree guint64 *given = g_new(guint64, n);
-        for (guint i = 0; i < n; i++) {
-            guint64 bits = (guint64)g_rand_int(random) << 32 | g_rand_int(random);
-            given[i] = bits >> (turn % 2 ? turn % 64 : bits % 64);
-            items[i] = i;
-        }
-        g_autofree guint64 *keys = g_memdup2(given, n * sizeof *given);
-        lens_order_by_keys(items, keys, n);
-        for (guint i = 1; i < n; i++)
-            g_assert_true(given[items[i - 1]] < given[items[i]] ||
-                          (given[items[i - 1]] == given[items[i]] && items[i - 1] < items[i]));
-    }
-}
-
 static void check_sums(const LensShares *breakdown) {
     double span_ms = lens_shares_span_ms(breakdown);
     for (guint32 row = 0; row < breakdown->n_rows; row++) {
@@ -252,6 +212,7 @@ static void check_sums(const LensShares *breakdown) {
 
 static void test_sums(void) {
     g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    guint n_checked = 0;
     for (guint i = 0; i < 3 * N_RUNS; i++) {
         TestSimulation run = random_run(random);
         run.record = i % 3;
@@ -272,7 +233,9 @@ static void test_sums(void) {
         g_assert_cmpfloat_with_epsilon(sum_ms, diagnosis->makespan_ms, 1e-8);
         g_assert_cmpfloat(lens_area_bound_ms(diagnosis->set->workload, NULL), <=,
                           diagnosis->makespan_ms + 1e-8);
+        n_checked++;
     }
+    g_assert_cmpuint(n_checked, >, 2 * N_RUNS);
 }
 
 static LensPart part_at(const LensTrace *trace, guint32 worker, LensTime time) {
@@ -384,35 +347,12 @@ static void test_any_mixture(void) {
     }
 }
 
-static void test_ticket_set(void) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(9);
-    static const gint32 sizes[] = {1, 63, 64, 65, 4095, 4096, 4097, 262144, 300000};
-    for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
-        LensTicketSet set = lens_ticket_set_make(sizes[i]);
-        g_autofree guint8 *holds = g_new0(guint8, sizes[i]);
-        for (guint turn = 0; turn < 2000; turn++) {
-            gsize ticket = turn ? g_rand_int_range(random, 0, sizes[i]) : sizes[i] - 1;
-            lens_ticket_set_add(&set, ticket);
-            holds[ticket] = TRUE;
-            guint8 *least;
-            while (g_rand_boolean(random) && (least = memchr(holds, TRUE, sizes[i]))) {
-                g_assert_cmpuint(lens_ticket_set_pop(&set), ==, least - holds);
-                *least = FALSE;
-            }
-        }
-        g_free(set.levels[0]);
-    }
-}
-
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/bounds/critical-path", test_critical_path);
     g_test_add_func("/bounds/wrong-dependencies", test_wrong_dependencies);
     g_test_add_func("/bounds/area", test_area_bound);
     g_test_add_func("/bounds/outliers", test_outliers);
-    g_test_add_func("/bounds/quantiles", test_quantiles);
-    g_test_add_func("/bounds/ordering", test_ordering);
-    g_test_add_func("/bounds/ticket-set", test_ticket_set);
     g_test_add_func("/bounds/sums", test_sums);
     g_test_add_func("/bounds/reasons-for-idling", test_reasons_for_idling);
     g_test_add_func("/bounds/replay-is-exact", test_replay_is_exact);

@@ -1,6 +1,5 @@
 /* Each cause is planted in the simulator at several strengths and worker counts. It must lead, and
  * its time must be within 20 % of what the simulator gains without it. */
-#include "tests/support.h"
 #include "tests/support/diagnosing.h"
 
 #define N_STRENGTHS 3

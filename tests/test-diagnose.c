@@ -3,9 +3,7 @@
 #include "figures/registry.h"
 #include "tests/support/diagnosing.h"
 #include "tests/support/fxt-writer.h"
-
-#define number json_object_get_double_member
-#define text_of json_object_get_string_member
+#include "tests/support/paje.h"
 
 typedef struct {
     const char *folder;
@@ -13,15 +11,6 @@ typedef struct {
     double makespan_ms, work_ms, critical_path_ms;
     const char *kind, *subject; /* of the first finding */
 } Expected;
-
-static void save_figure(const LensResult *result, const char *path) {
-    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
-    LensOutputFormat format;
-    g_assert_true(lens_output_format_for_path(path, &format, NULL));
-    FILE *file = fopen(path, "w");
-    g_assert_true(lens_result_write(result, params, format, file, NULL));
-    fclose(file);
-}
 
 static const Expected corpus[] = {
     {"starpu/cholesky-1.4", 4, 220, 200.667, 158.298, 38.661, "other"},
@@ -36,36 +25,38 @@ static const Expected corpus[] = {
 };
 
 static void check_consistent(JsonObject *object) {
-    double makespan_ms = number(object, "makespan_ms"), previous_ms = INFINITY;
-    double sum_ms = number(object, "remaining_ms");
-    g_assert_cmpfloat(number(object, "area_bound_ms"), <=, makespan_ms);
-    g_assert_cmpfloat(number(object, "critical_path_ms"), <=, makespan_ms);
+    double makespan_ms = test_json_number(object, "makespan_ms"), previous_ms = INFINITY;
+    double sum_ms = test_json_number(object, "remaining_ms");
+    g_assert_cmpfloat(test_json_number(object, "area_bound_ms"), <=, makespan_ms);
+    g_assert_cmpfloat(test_json_number(object, "critical_path_ms"), <=, makespan_ms);
     for (guint i = 0; i < test_json_count(object, "findings"); i++) {
         JsonObject *finding = test_json_item(object, "findings", i);
         JsonArray *range = json_object_get_array_member(finding, "range");
-        g_assert_cmpfloat(number(finding, "lost_ms"), <=, previous_ms);
-        sum_ms += previous_ms = number(finding, "lost_ms");
-        g_assert_nonnull(text_of(finding, "subject"));
+        g_assert_cmpfloat(test_json_number(finding, "lost_ms"), <=, previous_ms);
+        sum_ms += previous_ms = test_json_number(finding, "lost_ms");
+        g_assert_nonnull(test_json_text(finding, "subject"));
         g_assert_cmpfloat(json_array_get_double_element(range, 0), <,
                           json_array_get_double_element(range, 1));
     }
     g_assert_cmpfloat_with_epsilon(sum_ms, makespan_ms, 1e-6);
     sum_ms = 0;
     for (guint i = 0; i < test_json_count(object, "breakdown"); i++)
-        sum_ms += number(test_json_item(object, "breakdown", i), "time_ms");
-    g_assert_cmpfloat_with_epsilon(sum_ms, makespan_ms * number(object, "workers"), 1e-4);
+        sum_ms += test_json_number(test_json_item(object, "breakdown", i), "time_ms");
+    g_assert_cmpfloat_with_epsilon(sum_ms, makespan_ms * test_json_number(object, "workers"), 1e-4);
 }
 
 static void check_expected(const Expected *expected, const char *path, gboolean is_raw) {
     g_autoptr(JsonObject) object = test_cli_object("diagnose", path);
     g_assert_cmpint(json_object_get_int_member(object, "workers"), ==, expected->workers);
     g_assert_cmpint(json_object_get_int_member(object, "tasks"), ==, expected->tasks);
-    g_assert_cmpfloat_with_epsilon(number(object, "makespan_ms"), expected->makespan_ms, 1e-3);
-    g_assert_cmpfloat_with_epsilon(number(object, "work_ms"), expected->work_ms, 1e-3);
-    g_assert_cmpfloat_with_epsilon(number(test_json_item(object, "breakdown", 0), "time_ms"),
-                                   expected->work_ms, 1e-3);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "makespan_ms"), expected->makespan_ms,
+                                   1e-3);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "work_ms"), expected->work_ms, 1e-3);
+    g_assert_cmpfloat_with_epsilon(
+        test_json_number(test_json_item(object, "breakdown", 0), "time_ms"), expected->work_ms,
+        1e-3);
     if (is_raw)
-        g_assert_cmpfloat_with_epsilon(number(object, "critical_path_ms"),
+        g_assert_cmpfloat_with_epsilon(test_json_number(object, "critical_path_ms"),
                                        expected->critical_path_ms, 1e-3);
     else
         g_assert_true(json_object_get_null_member(object, "critical_path_ms"));
@@ -73,15 +64,15 @@ static void check_expected(const Expected *expected, const char *path, gboolean 
 
     JsonObject *first = test_json_item(object, "findings", 0);
     if (expected->kind) {
-        g_assert_cmpstr(text_of(first, "kind"), ==, expected->kind);
+        g_assert_cmpstr(test_json_text(first, "kind"), ==, expected->kind);
     } else {
-        g_assert_cmpfloat(number(first, "lost_ms"), <, expected->makespan_ms / 10);
+        g_assert_cmpfloat(test_json_number(first, "lost_ms"), <, expected->makespan_ms / 10);
         test_assert_contains(
             json_array_get_string_element(json_object_get_array_member(object, "notes"), 0),
             "healthy");
     }
     if (expected->subject)
-        g_assert_cmpstr(text_of(first, "subject"), ==, expected->subject);
+        g_assert_cmpstr(test_json_text(first, "subject"), ==, expected->subject);
 }
 
 static void test_corpus_runs(void) {
@@ -95,19 +86,20 @@ static void test_corpus_others(void) {
     if (!test_corpus("starpu"))
         return;
     g_autoptr(JsonObject) mpi = test_cli_object("diagnose", test_corpus("starpu/mpi-1.4"));
-    g_assert_cmpfloat_with_epsilon(number(mpi, "critical_path_ms"), 42.7, 0.05);
+    g_assert_cmpfloat_with_epsilon(test_json_number(mpi, "critical_path_ms"), 42.7, 0.05);
     check_consistent(mpi);
     g_autoptr(JsonObject) paje =
         test_cli_object("diagnose", test_corpus("starpu/mpi-1.4/paje.trace"));
-    g_assert_cmpstr(text_of(test_json_item(mpi, "findings", 0), "kind"), ==, "transfers");
+    g_assert_cmpstr(test_json_text(test_json_item(mpi, "findings", 0), "kind"), ==, "transfers");
     for (guint i = 0; i < 3; i++) {
         JsonObject *raw = test_json_item(mpi, "findings", i);
         JsonObject *inferred = test_json_item(paje, "findings", i);
-        g_assert_cmpstr(text_of(inferred, "subject"), ==, text_of(raw, "subject"));
-        g_assert_cmpfloat_with_epsilon(number(inferred, "lost_ms") / number(raw, "lost_ms"), 1,
-                                       0.05);
+        g_assert_cmpstr(test_json_text(inferred, "subject"), ==, test_json_text(raw, "subject"));
+        g_assert_cmpfloat_with_epsilon(
+            test_json_number(inferred, "lost_ms") / test_json_number(raw, "lost_ms"), 1, 0.05);
     }
-    test_assert_contains(text_of(test_json_item(mpi, "findings", 1), "text"), "of the delay in “");
+    test_assert_contains(test_json_text(test_json_item(mpi, "findings", 1), "text"),
+                         "of the delay in “");
     static const char *const others[] = {"killed", "gpu-large", "models-1.3",
                                          "models-1.0/paje.trace"};
     for (gsize i = 0; i < G_N_ELEMENTS(others); i++) {
@@ -121,18 +113,18 @@ static void test_corpus_others(void) {
 static void test_small_run(void) {
     test_fxt_write_small_run((TestFxt){TEST_STARPU_1_4}, "small");
     g_autoptr(JsonObject) object = test_cli_object("diagnose", "small");
-    g_assert_cmpfloat_with_epsilon(number(object, "makespan_ms"), 5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(object, "work_ms"), 3.5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(object, "critical_path_ms"), 2.5, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(object, "area_bound_ms"), 3, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(object, "efficiency"), 0.6, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(object, "gflops"), 2.6, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "makespan_ms"), 5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "work_ms"), 3.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "critical_path_ms"), 2.5, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "area_bound_ms"), 3, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "efficiency"), 0.6, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "gflops"), 2.6, 1e-9);
     check_consistent(object);
 
     g_autoptr(JsonObject) part = test_cli_object("diagnose", "small", "-r", "3.5:5");
     g_assert_cmpint(json_object_get_int_member(part, "tasks"), ==, 2);
-    g_assert_cmpfloat_with_epsilon(number(part, "makespan_ms"), 2, 1e-9);
-    g_assert_cmpfloat_with_epsilon(number(part, "critical_path_ms"), 1, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(part, "makespan_ms"), 2, 1e-9);
+    g_assert_cmpfloat_with_epsilon(test_json_number(part, "critical_path_ms"), 1, 1e-9);
 
     g_autofree char *empty = test_cli_ok("diagnose", "small", "-r", "6.2:6.9", "--format", "text");
     test_assert_contains(empty, "No task starts in this range");
@@ -144,8 +136,8 @@ static void test_range_knows_the_run(void) {
         test_cli_object("diagnose", test_sample("cholesky-lws"), "-r", "600:700");
     check_consistent(object);
     JsonObject *first = test_json_item(object, "findings", 0);
-    g_assert_cmpstr(text_of(first, "kind"), ==, "placement");
-    test_assert_contains(text_of(first, "text"), "part of the run");
+    g_assert_cmpstr(test_json_text(first, "kind"), ==, "placement");
+    test_assert_contains(test_json_text(first, "text"), "part of the run");
 }
 
 static void test_efficiency_is_explained(void) {
@@ -166,8 +158,7 @@ static void test_outputs(void) {
     g_assert_cmpuint(workers->n_rows, ==, 24);
     g_assert_cmpfloat(test_number(workers, 0, "waiting_for_data_ms"), >, 0);
 
-    g_free(test_cli_ok("diagnose", run, "--lanes", "CUDA*", "-o", "summary.pdf"));
-    g_autofree char *page = test_pdf_text("summary.pdf");
+    g_autofree char *page = test_cli_figure("diagnose", run, "--lanes", "CUDA*");
     test_assert_contains(page, "Idle, nothing ready");
     test_assert_contains(page, "CUDA3_0");
     g_assert_null(strstr(page, "CPU1"));
@@ -181,32 +172,21 @@ static void test_outputs(void) {
 }
 
 static void test_foreign_trace(void) {
-    test_write(
-        "ranks.trace",
-        "%EventDef PajeDefineContainerType 0\n% Alias string\n% Type string\n% Name "
-        "string\n%EndEventDef\n"
-        "%EventDef PajeDefineStateType 1\n% Alias string\n% Type string\n% Name "
-        "string\n%EndEventDef\n"
-        "%EventDef PajeCreateContainer 2\n% Time date\n% Alias string\n% Type string\n% Container "
-        "string\n% Name string\n%EndEventDef\n"
-        "%EventDef PajePushState 3\n% Time date\n% Type string\n% Container string\n% Value "
-        "string\n%EndEventDef\n"
-        "%EventDef PajePopState 4\n% Time date\n% Type string\n% Container string\n%EndEventDef\n"
-        "0 P 0 Process\n1 S P State\n2 0 b P 0 rank1\n2 0 a P 0 rank0\n"
-        "3 0 S a compute\n3 0 S b compute\n3 2 S b MPI_Wait\n4 8 S b\n4 10 S b\n4 10 S a\n");
+    test_write_paje("ranks.trace", "6 0 r1 P 0 rank1\n6 0 r0 P 0 rank0\n"
+                                   "11 0 r0 S compute\n11 0 r1 S compute\n11 2 r1 S MPI_Wait\n"
+                                   "12 8 r1 S\n12 10 r1 S\n12 10 r0 S\n");
     g_autoptr(JsonObject) object = test_cli_object("diagnose", "ranks.trace");
     g_assert_true(json_object_get_null_member(object, "makespan_ms"));
     g_assert_cmpuint(test_json_count(object, "findings"), ==, 0);
-    g_assert_cmpfloat(number(test_json_item(object, "breakdown", 0), "time_ms"), ==, 14000);
-    g_assert_cmpfloat(number(test_json_item(object, "breakdown", 1), "time_ms"), ==, 6000);
+    g_assert_cmpfloat(test_json_number(test_json_item(object, "breakdown", 0), "time_ms"), ==,
+                      14000);
+    g_assert_cmpfloat(test_json_number(test_json_item(object, "breakdown", 1), "time_ms"), ==,
+                      6000);
     g_autofree char *table = test_cli_ok("diagnose", "ranks.trace");
     test_assert_contains(table, "compute: 14 s, which is 70 %");
     test_assert_contains(table, "100 % of the time on rank0 and 40 % on rank1");
     test_assert_contains(table, "No time is charged");
-    g_free(test_cli_ok("diagnose", "ranks.trace", "-o", "ranks.png"));
-    g_assert_cmpuint(test_png_inspect("ranks.png").n_colors, >, 3);
-    g_free(test_cli_ok("diagnose", "ranks.trace", "-o", "ranks.pdf"));
-    g_autofree char *page = test_pdf_text("ranks.pdf");
+    g_autofree char *page = test_cli_figure("diagnose", "ranks.trace");
     g_assert_true(g_regex_match_simple("rank0.*rank1", page, G_REGEX_DOTALL, 0));
 }
 
@@ -218,7 +198,7 @@ static void test_contradictions(void) {
     test_write("cycle/tasks.rec",
                TASK(1, "3", 0, 1, 2) TASK(2, "1 2", 1, 2, 3) TASK(3, "2", 0, 3, 4));
     g_autoptr(JsonObject) cycle = test_cli_object("diagnose", "cycle");
-    g_assert_cmpfloat(number(cycle, "critical_path_ms"), ==, 3);
+    g_assert_cmpfloat(test_json_number(cycle, "critical_path_ms"), ==, 3);
     g_autofree char *ignored = test_cli_ok("diagnose", "cycle");
     test_assert_contains(ignored, "ignored, because");
 
@@ -247,29 +227,39 @@ static void test_counted_submissions(void) {
     test_fxt_close(&fxt);
     g_autoptr(JsonObject) object = test_cli_object("diagnose", "counted");
     JsonObject *first = test_json_item(object, "findings", 0);
-    g_assert_cmpstr(text_of(first, "kind"), ==, "slow-submission");
-    g_assert_cmpfloat_with_epsilon(number(first, "lost_ms"), 36, 0.01);
+    g_assert_cmpstr(test_json_text(first, "kind"), ==, "slow-submission");
+    g_assert_cmpfloat_with_epsilon(test_json_number(first, "lost_ms"), 36, 0.01);
 }
 
 static void test_lanes(void) {
     const char *run = test_sample("cholesky-lws");
-    test_assert_fails(test_cli("diagnose", run, "--lanes", "GPU*", "-o", "none.png"), 0,
+    test_assert_warns(test_cli("diagnose", run, "--lanes", "GPU*", "-o", "none.png"),
                       "no lane matches");
-    test_assert_fails(test_cli("tasks", run, "--lanes", "GPU*", "-o", "none.png"), 0,
+    test_assert_warns(test_cli("tasks", run, "--lanes", "GPU*", "-o", "none.png"),
                       "no task or group matches");
-    g_autoptr(TestRun) some = test_cli("diagnose", run, "--lanes", "cuda*", "-o", "some.png");
-    g_assert_cmpstr(some->err, ==, "");
+    test_assert_succeeds(
+        test_quiet(test_cli("diagnose", run, "--lanes", "cuda*", "-o", "some.png")));
 }
 
+/* Each gets the facts and the figure of its own analysis. */
 static void test_other_inputs(void) {
-    const char *inputs[] = {test_sample("g1.log"), test_sample("faststat.log"),
-                            test_sample("activity.data"), test_sample("models")};
-    for (gsize i = 0; i < G_N_ELEMENTS(inputs); i++) {
-        g_autoptr(JsonObject) object = test_cli_object("diagnose", inputs[i]);
-        g_assert_cmpuint(json_object_get_size(object), >, 3);
+    static const struct {
+        const char *sample, *key;
+        double value;
+        const char *title;
+    } cases[] = {
+        {"g1.log", "max_pause_ms", 195.151, "Bounded mutator utilization"},
+        {"faststat.log", "duration_ms", 68321, "Resource usage"},
+        {"activity.data", "end_s", 0.691431, "Worker activity"},
+        {"models", "models", 3, "Performance models"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(JsonObject) object = test_cli_object("diagnose", test_sample(cases[i].sample));
+        g_assert_cmpfloat_with_epsilon(test_json_number(object, cases[i].key), cases[i].value,
+                                       1e-6);
         g_assert_false(json_object_has_member(object, "critical_path_ms"));
-        g_free(test_cli_ok("diagnose", inputs[i], "-o", "other.png"));
-        g_assert_cmpuint(test_png_inspect("other.png").n_colors, >, 3);
+        g_autofree char *page = test_cli_figure("diagnose", test_sample(cases[i].sample));
+        test_assert_contains(page, cases[i].title);
     }
 }
 
@@ -314,12 +304,21 @@ static void test_jumps(void) {
     }
 }
 
+static char *figure_text_dup(const LensResult *result) {
+    g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_diagnose);
+    LensOutputFormat format;
+    g_assert_true(lens_output_format_for_path("result.pdf", &format, NULL));
+    FILE *file = fopen("result.pdf", "w");
+    g_assert_true(lens_result_write(result, params, format, file, NULL));
+    fclose(file);
+    return test_pdf_text("result.pdf");
+}
+
 static void test_many_workers(void) {
     TestSimulation run = test_healthy_run(100, 1);
     run.n_tasks = 400;
     g_autoptr(LensResult) result = test_diagnose(&run, NULL);
-    save_figure(result, "many.pdf");
-    g_autofree char *page = test_pdf_text("many.pdf");
+    g_autofree char *page = figure_text_dup(result);
     test_assert_contains(page, "CPU96 – CPU99");
 }
 
@@ -332,8 +331,10 @@ static void test_no_length(void) {
     g_assert_null(test_first_cause(result));
     g_autoptr(LensResult) compared = test_compare(&run, &run, 2);
     g_assert_null(test_first_cause(compared));
-    save_figure(result, "none.png");
-    save_figure(compared, "none.png");
+    g_autofree char *alone = figure_text_dup(result), *both = figure_text_dup(compared);
+    test_assert_contains(alone, "CPU1");
+    test_assert_contains_all(both, "before", "after");
+    g_assert_true(!strstr(alone, "nan") && !strstr(both, "nan"));
 }
 
 static void test_lacking_evidence(void) {

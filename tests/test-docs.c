@@ -5,14 +5,12 @@
 static void run_in_samples(const char *command) {
     g_autoptr(TestRun) run =
         test_shell("PATH='%s':$PATH; cd samples && %s", test_built_path("."), command);
-    gboolean may_fail_a_check = g_str_has_prefix(command, "runlens-cli check");
-    if (run->status != 0 && !(run->status == 3 && may_fail_a_check))
+    if (run->status != 0)
         g_test_fail_printf("%s: exit status %d: %s", command, run->status, run->err);
 }
 
 static void copy_samples(void) {
-    g_free(test_take_output(
-        test_shell("rm -rf samples && cp -r '%s' samples", test_source_path("resources/samples"))));
+    test_assert_succeeds(test_shell("rm -rf samples && cp -r '%s' samples", test_sample("")));
 }
 
 static void test_page(gconstpointer path) {

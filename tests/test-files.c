@@ -1,7 +1,6 @@
-/* What every command does with its inputs and its outputs. */
+/* What every command does with its inputs. */
 
 #include "io/memory.h"
-#include "tests/support.h"
 #include "tests/support/paje.h"
 
 #define USAGE_LOG "time,cpu.idle\n2020-05-25 14:00:00,10\n2020-05-25 14:00:01,20\n"
@@ -18,8 +17,7 @@ static const char *const kinds[][2] = {
 };
 
 static void unpack_sample(const char *name) {
-    g_free(test_take_output(
-        test_shell("xz -dcf '%s/%s' > plain", test_source_path("resources/samples"), name)));
+    test_assert_succeeds(test_shell("xz -dcf '%s' > plain", test_sample(name)));
 }
 
 static void assert_same_through(gsize kind, const char *expected, const char *filter) {
@@ -50,6 +48,7 @@ static void test_ordinary_variations(void) {
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
         unpack_sample(kinds[kind][0]);
         g_autofree char *expected = test_cli_ok(kinds[kind][1], "plain");
+        g_assert_cmpstr(strchr(expected, '\n'), !=, "\n"); /* more than a header */
         g_autofree char *piped = test_take_output(
             test_shell("gzip -1 < plain | \"$CLI\" %s - | sed s/stdin/plain/", kinds[kind][1]));
         g_assert_cmpstr(piped, ==, expected);
@@ -61,8 +60,6 @@ static void test_ordinary_variations(void) {
 }
 
 static void test_locale_and_threads(void) {
-    g_free(test_take_output(
-        test_shell("mkdir -p locales && localedef -i fr_FR -f UTF-8 locales/fr_FR.UTF-8")));
     for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
         unpack_sample(kinds[kind][0]);
         const char *const commands[] = {kinds[kind][1], "diagnose --format json", "info"};
@@ -70,8 +67,7 @@ static void test_locale_and_threads(void) {
             g_autofree char *expected = test_take_output(
                 test_shell("LC_ALL=C RUNLENS_THREADS=1 \"$CLI\" %s plain", commands[i]));
             g_autofree char *french = test_take_output(
-                test_shell("LOCPATH=locales LC_ALL=fr_FR.UTF-8 RUNLENS_THREADS=5 \"$CLI\" %s plain",
-                           commands[i]));
+                test_shell("%s RUNLENS_THREADS=5 \"$CLI\" %s plain", test_french(), commands[i]));
             g_assert_cmpstr(french, ==, expected);
         }
     }
@@ -140,11 +136,11 @@ static void test_damaged_compression(void) {
                        packers[i], packers[i]));
         g_autofree char *ours = test_take_output(test_shell("\"$CLI\" dump cut"));
         g_assert_cmpstr(ours, ==, recovered);
-        test_assert_fails(test_cli("states", "cut"), 0, "cut: the file is cut short");
+        test_assert_warns(test_cli("states", "cut"), "cut: the file is cut short");
         test_assert_fails(test_shell("%s < plain > bad; printf XXXX | dd of=bad bs=1 seek=9000 "
                                      "conv=notrunc status=none; \"$CLI\" states bad",
                                      packers[i]),
-                          1, "bad");
+                          1, "bad: the file is damaged");
     }
 }
 
@@ -165,10 +161,10 @@ static void test_odd_paths_and_names(void) {
 }
 
 static void test_folders(void) {
-    const char *samples = test_source_path("resources/samples");
-    g_free(test_take_output(test_shell(
+    const char *samples = test_sample("");
+    test_assert_succeeds(test_shell(
         "mkdir run && cd '%s' && cp paje.trace.xz activity.data cholesky-lws/* \"$OLDPWD/run\"",
-        samples)));
+        samples));
     g_autofree char *from_folder = test_cli_ok("tasks", "run");
     g_autofree char *from_raw = test_cli_ok("tasks", "run/prof_file_user_0.xz");
     g_assert_cmpstr(from_folder, ==, from_raw);
@@ -182,7 +178,7 @@ static void test_folders(void) {
 }
 
 static void test_folders_of_other_runs(void) {
-    const char *samples = test_source_path("resources/samples");
+    const char *samples = test_sample("");
     const char *const runs[] = {"dmdas", "lws"};
     for (gsize i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autoptr(TestTable) files = test_take_table(
@@ -193,19 +189,17 @@ static void test_folders_of_other_runs(void) {
             test_cell(files, test_find_row(files, "file", "rows.csv"), "contents");
         test_assert_contains(contents, g_str_equal(runs[i], "lws") ? "repeats" : "workers");
     }
-    test_assert_fails(test_shell("mkdir stale; cp '%s/paje.trace.xz' '%s/models-trace.xz' stale; "
+    test_assert_warns(test_shell("mkdir stale; cp '%s/paje.trace.xz' '%s/models-trace.xz' stale; "
                                  "\"$CLI\" tasks stale",
                                  samples, samples),
-                      0, "paje.trace.xz: not read: the raw trace beside it lacks");
+                      "paje.trace.xz: not read: the raw trace beside it lacks");
 }
 
 static void test_paje_with_its_records(void) {
     test_write_starpu_paje("pair/paje.trace",
                            "10 1 w0 WS k\n20 1 w0 WS k 8 1 9 0 0 -1\n7 3 T t0\n");
     test_write("pair/tasks.rec", "Name: k\nJobId: 9\nWorkerId: 0\nStartTime: 1\nEndTime: 3\n\n");
-    g_autoptr(TestRun) run = test_cli("states", "pair");
-    g_assert_cmpstr(run->err, ==, "");
-    g_autoptr(TestTable) table = test_table_parse(run->out);
+    g_autoptr(TestTable) table = test_take_table(test_quiet(test_cli("states", "pair")));
     g_assert_cmpuint(table->n_rows, ==, 1);
     test_assert_state(table, "k", 1, 2);
 }
@@ -228,7 +222,7 @@ static void test_lines_logged_twice(void) {
 }
 
 static void test_several_files_at_once(void) {
-    const char *samples = test_source_path("resources/samples");
+    const char *samples = test_sample("");
     test_assert_fails(test_shell("xz -dc '%s/models-trace.xz' | head -c 40 | tee a > b; "
                                  "\"$CLI\" states a b",
                                  samples),
@@ -242,21 +236,10 @@ static void test_damaged_file_in_folder(void) {
     test_write("mixed/u.log", USAGE_LOG);
     test_write("mixed/short.log", "title\ntime,cpu.idle\n");
     test_write("mixed/packed.gz", "\x1f\x8b not what gzip writes");
-    g_autoptr(TestRun) run = test_cli("info", "mixed//");
-    g_assert_cmpint(run->status, ==, 0);
-    test_assert_contains(run->err, "short.log:2: not read: expected samples");
+    g_autoptr(TestRun) run =
+        test_warned(test_cli("info", "mixed//"), "short.log:2: not read: expected samples");
     test_assert_contains(run->err, "packed.gz: not read: the file is damaged");
     test_assert_contains(run->out, "\nmixed,");
-}
-
-static void test_report_hides_paths_and_hosts(void) {
-    test_write("private/run/u.log", USAGE_LOG);
-    test_write("private/run/gemm.myhost", "# Performance Model Version\n45\nmany\n");
-    g_free(test_take_output(test_shell("\"$CLI\" report \"$PWD/private/run\" -o r.pdf")));
-    g_autofree char *text = test_pdf_text("r.pdf");
-    test_assert_contains(text, "gemm:3: not read");
-    g_assert_null(strstr(text, "myhost"));
-    g_assert_null(strstr(text, "private"));
 }
 
 /* Every run has the same times, so only the directories tell which files belong together. */
@@ -283,62 +266,6 @@ static void test_many_runs(void) {
         g_assert_cmpfloat(test_number(logs, i, "total_pause_ms"), ==, 3 * (i + 1));
 }
 
-static void assert_only_old_file_remains(void) {
-    g_autofree char *state = test_take_output(test_shell("ls -A out; cat out/*"));
-    g_assert_cmpstr(state, ==, "old.png\nold\n");
-}
-
-static void test_failed_saves(void) {
-    test_write("u.csv", USAGE_LOG);
-    test_write("out/old.png", "old\n");
-    test_assert_fails(test_shell("ulimit -f 1; \"$CLI\" usage u.csv -o out/old.png"), 1, "old.png");
-    test_assert_fails(test_shell("ulimit -f 1; \"$CLI\" usage u.csv -o out/new.pdf"), 1, "new.pdf");
-    assert_only_old_file_remains();
-    test_assert_fails(test_cli("usage", "u.csv", "-o", "absent/u.png"), 1,
-                      "cannot write absent/u.png");
-    test_assert_fails(test_shell("\"$CLI\" usage u.csv > /dev/full"), 1, "No space left");
-    test_assert_fails(test_shell("\"$CLI\" --help > /dev/full"), 1, "No space left");
-    test_assert_fails(test_shell("ln -s u.csv link.csv; \"$CLI\" usage u.csv -o link.csv"), 1,
-                      "one of the inputs");
-    test_assert_fails(test_shell("\"$CLI\" usage - -o u.csv < u.csv"), 1, "one of the inputs");
-    test_write("both/u.csv", USAGE_LOG);
-    test_write("both/activity.data", "name 0 CPU\n0 80 80 1 1\n");
-    test_assert_fails(test_cli("activity", "both", "-o", "both/u.csv"), 1, "one of the inputs");
-    test_assert_fails(test_cli("perfmodel", "--check", "u.csv", "-o", "u.csv"), 1,
-                      "one of the inputs");
-    g_autofree char *input = test_read("u.csv");
-    g_assert_cmpstr(input, ==, USAGE_LOG);
-    unpack_sample("paje.trace.xz");
-    g_autoptr(TestRun) closed = test_shell("{ \"$CLI\" dump plain; echo $? >&2; } | head -c 1");
-    g_assert_cmpstr(closed->err, ==, "1\n");
-}
-
-static void test_row_order(void) {
-    g_autoptr(TestTable) table =
-        test_cli_table("usage", test_write("u.log", USAGE_LOG), "--order-by", "cpu_percent");
-    g_assert_cmpfloat(test_number(table, 0, "time_s"), ==, 1);
-    g_autoptr(TestTable) tasks = test_cli_table(
-        "tasks", test_source_path("resources/samples/cholesky-lws"), "--order-by", "-task");
-    g_assert_cmpstr(test_cell(tasks, 0, "task"), ==, "TRSM");
-    g_assert_cmpstr(test_cell(tasks, 3, "task"), ==, "GEMM");
-    test_assert_fails(test_cli("usage", "u.log", "--order-by", "tides"), 2, "no column");
-}
-
-static void test_wrong_usage(void) {
-    test_write("u.log", USAGE_LOG);
-    const char *const cases[][3] = {
-        {"--frobnicate", "1", "--frobnicate"}, {"-o", "u.bmp", ".png, .pdf"},
-        {"--size", "12", "--size takes"},      {"--size", "99999x99999", "each side"},
-        {"--x-range", "5:1", "starts before"}, {"--x-range", "nan:1", "a range such as"},
-        {"--color", "CPU=blurple", "--color"}, {"--format", "xml", "csv|json|text"},
-        {"--table", "tides", "samples"},       {"--dpi", "0", "--dpi must"},
-    };
-    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
-        test_assert_fails(test_cli("usage", "u.log", cases[i][0], cases[i][1]), 2, cases[i][2]);
-    test_assert_fails(test_cli("usage"), 2, "no input");
-    test_assert_fails(test_cli("frobnicate"), 2, "not a command");
-}
-
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/files/ordinary-variations", test_ordinary_variations);
@@ -355,10 +282,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/files/lines-logged-twice", test_lines_logged_twice);
     g_test_add_func("/files/several-files-at-once", test_several_files_at_once);
     g_test_add_func("/files/damaged-file-in-folder", test_damaged_file_in_folder);
-    g_test_add_func("/files/report-hides-paths-and-hosts", test_report_hides_paths_and_hosts);
     g_test_add_func("/files/many-runs", test_many_runs);
-    g_test_add_func("/files/failed-saves", test_failed_saves);
-    g_test_add_func("/files/row-order", test_row_order);
-    g_test_add_func("/files/wrong-usage", test_wrong_usage);
     return g_test_run();
 }

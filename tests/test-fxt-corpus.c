@@ -1,5 +1,5 @@
 /* Raw traces of real runs, against the expected values and against what StarPU made of them. */
-#include "support.h"
+#include "tests/support/matching.h"
 
 typedef struct {
     const char *run;
@@ -23,62 +23,20 @@ static const char *file_of(const Case *run, const char *name) {
     return name ? test_corpus("%s/%s%s", run->run, name, run->suffix) : test_corpus("%s", run->run);
 }
 
-static TestTable *take_quiet_table(TestRun *run) {
-    g_assert_cmpstr(run->err, ==, "");
-    return test_take_table(run);
-}
-
-static char *key_dup(const TestTable *table, guint row, const char *const *columns) {
-    GString *key = g_string_new(NULL);
-    for (; *columns; columns++)
-        g_string_append_printf(key, "%s|", test_cell(table, row, *columns));
-    return g_string_free(key, FALSE);
-}
-
-/* For each row of `wanted`, the row of `found` with the same key. Both have the same keys. */
-static guint *match_rows(const TestTable *found, const TestTable *wanted, const char *const *key) {
-    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < found->n_rows; i++)
-        g_hash_table_insert(rows, key_dup(found, i, key), GUINT_TO_POINTER(i + 1));
-    guint *matches = g_new(guint, wanted->n_rows);
-    for (guint i = 0; i < wanted->n_rows; i++) {
-        g_autofree char *text = key_dup(wanted, i, key);
-        if (!g_hash_table_contains(rows, text))
-            g_error("There is no row %s", text);
-        matches[i] = GPOINTER_TO_UINT(g_hash_table_lookup(rows, text)) - 1;
-    }
-    g_assert_cmpuint(wanted->n_rows, >, 0);
-    g_assert_cmpuint(found->n_rows, ==, wanted->n_rows);
-    return matches;
-}
-
-static void assert_totals(const TestTable *found, const TestTable *wanted, const char *const *key,
-                          const char *total) {
-    g_autofree guint *rows = match_rows(found, wanted, key);
-    for (guint i = 0; i < wanted->n_rows; i++) {
-        g_assert_cmpstr(test_cell(found, rows[i], "count"), ==, test_cell(wanted, i, "count"));
-        g_assert_cmpfloat_with_epsilon(test_number(found, rows[i], total),
-                                       test_number(wanted, i, total),
-                                       1e-5 + 1e-6 * test_number(wanted, i, "count"));
-    }
-}
-
-static const char *const state_key[] = {"type", "state", NULL};
-
 static void test_expected(gconstpointer data) {
     const Case *run = data;
     const char *raw = file_of(run, run->raw);
     if (!raw)
         return;
-    g_autoptr(TestTable) states = take_quiet_table(test_cli("states", raw));
+    g_autoptr(TestTable) states = test_take_table(test_quiet(test_cli("states", raw)));
     g_autoptr(TestTable) wanted_states =
         test_table_read(test_corpus("%s/expected/states.csv", run->run));
-    assert_totals(states, wanted_states, state_key, "total");
+    test_assert_same_states(states, wanted_states);
 
-    g_autoptr(TestTable) tasks = take_quiet_table(test_cli("tasks", raw));
+    g_autoptr(TestTable) tasks = test_take_table(test_quiet(test_cli("tasks", raw)));
     g_autoptr(TestTable) wanted_tasks =
         test_table_read(test_corpus("%s/expected/tasks.csv", run->run));
-    assert_totals(tasks, wanted_tasks, (const char *[]){"task", NULL}, "total_ms");
+    test_assert_totals(tasks, wanted_tasks, (const char *[]){"task", NULL}, "total_ms");
 }
 
 static void test_like_paje(gconstpointer data) {
@@ -89,7 +47,7 @@ static void test_like_paje(gconstpointer data) {
     g_autoptr(TestTable) found = test_cli_table("states", "--by", "worker", raw);
     g_autoptr(TestTable) wanted =
         test_cli_table("states", "--by", "worker", file_of(run, "paje.trace"));
-    assert_totals(found, wanted, (const char *[]){"worker", "type", "state", NULL}, "total");
+    test_assert_totals(found, wanted, (const char *[]){"worker", "type", "state", NULL}, "total");
 }
 
 /* Row for row, but for what the raw reader leaves out or knows more exactly, and for the count that
@@ -110,7 +68,7 @@ static void test_same_dump(gconstpointer data) {
 static void assert_same_tasks(const TestTable *found, const TestTable *wanted,
                               const char *const *texts) {
     static const char *const times[] = {"submit_ms", "start_ms", "end_ms"};
-    g_autofree guint *rows = match_rows(found, wanted, (const char *[]){"job", NULL});
+    g_autofree guint *rows = test_match_rows(found, wanted, (const char *[]){"job", NULL});
     for (guint i = 0; i < wanted->n_rows; i++) {
         for (gsize k = 0; k < G_N_ELEMENTS(times); k++)
             g_assert_cmpfloat_with_epsilon(test_number(found, rows[i], times[k]),
@@ -131,7 +89,7 @@ static void test_like_records(gconstpointer data) {
         return;
     const char *records = file_of(run, "tasks.rec");
     g_autoptr(TestTable) found = test_cli_table("tasks", "--each", raw);
-    g_autoptr(TestTable) alone = take_quiet_table(test_cli("tasks", "--each", records));
+    g_autoptr(TestTable) alone = test_take_table(test_quiet(test_cli("tasks", "--each", records)));
     assert_same_tasks(found, alone, (const char *[]){RECORDED, NULL});
     if (*run->suffix)
         return;
@@ -147,7 +105,7 @@ static void test_clipped(void) {
     g_autoptr(TestTable) found = test_cli_table("states", "-r", "50.5:120.25", raw);
     g_autoptr(TestTable) wanted =
         test_table_read(test_corpus("starpu/gpu-dmdas/expected/states-50.5-to-120.25.csv"));
-    assert_totals(found, wanted, state_key, "total");
+    test_assert_same_states(found, wanted);
 }
 
 static void test_killed(void) {
@@ -168,7 +126,7 @@ static void test_too_old(void) {
     g_autoptr(TestTable) found = test_cli_table("states", test_corpus("starpu/models-1.0"));
     g_autoptr(TestTable) wanted =
         test_table_read(test_corpus("starpu/models-1.0/expected/states.csv"));
-    assert_totals(found, wanted, state_key, "total");
+    test_assert_same_states(found, wanted);
 }
 
 static void test_messages(void) {
@@ -178,7 +136,7 @@ static void test_messages(void) {
     g_autoptr(TestTable) found = test_cli_table("messages", folder);
     g_autoptr(TestTable) wanted =
         test_cli_table("messages", test_corpus("starpu/mpi-1.4/paje.trace"));
-    g_autofree guint *rows = match_rows(
+    g_autofree guint *rows = test_match_rows(
         found, wanted, (const char *[]){"source", "destination", "count", "bytes", NULL});
     /* The Paje file has these times as 32-bit floats. */
     for (guint i = 0; i < wanted->n_rows; i++)

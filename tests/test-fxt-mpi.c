@@ -1,6 +1,6 @@
 /* The ranks of a run: grouping them, aligning their clocks and pairing their messages. */
-#include "support.h"
-#include "support/fxt-writer.h"
+#include "tests/support.h"
+#include "tests/support/fxt-writer.h"
 
 #define MS G_GINT64_CONSTANT(1000000)
 
@@ -50,9 +50,7 @@ static void write_ring(Ring ring, const char *folder) {
 }
 
 static void assert_ring_of_three(const char *folder, double first_start_ms) {
-    TestRun *run = test_cli("messages", folder);
-    g_assert_cmpstr(run->err, ==, "");
-    g_autoptr(TestTable) pairs = test_take_table(run);
+    g_autoptr(TestTable) pairs = test_take_table(test_quiet(test_cli("messages", folder)));
     g_assert_cmpuint(pairs->n_rows, ==, 2);
     for (guint i = 0; i < 2; i++) {
         g_assert_cmpfloat(test_number(pairs, i, "source"), ==, i);
@@ -81,10 +79,8 @@ static void test_every_version(void) {
         write_ring((Ring){version, 3, 99}, "ring");
         assert_ring_of_three("ring", 3);
         /* Only the messages join the three tasks. */
-        g_autofree char *text = test_cli_ok("diagnose", "--format", "json", "ring");
-        g_autoptr(JsonNode) root = test_json_parse(text);
-        g_assert_cmpfloat(
-            json_object_get_double_member(json_node_get_object(root), "critical_path_ms"), ==, 12);
+        g_autoptr(JsonObject) object = test_cli_object("diagnose", "ring");
+        g_assert_cmpfloat(test_json_number(object, "critical_path_ms"), ==, 12);
     }
 }
 
@@ -135,17 +131,17 @@ static void test_different_runs(void) {
 
 static void test_missing_ranks(void) {
     write_ring((Ring){TEST_STARPU_1_4, 6, 3}, "six");
-    g_autoptr(TestRun) some = test_cli("messages", "six/0", "six/1", "six/4");
-    test_assert_contains(some->err, "ranks 2-3, 5 of this run's 6 are missing");
+    g_autoptr(TestRun) some = test_warned(test_cli("messages", "six/0", "six/1", "six/4"),
+                                          "ranks 2-3, 5 of this run's 6 are missing");
     test_assert_contains(some->out, "\n0,1,1,1000,2.000000");
-    g_autoptr(TestRun) one = test_cli("tasks", "--by", "rank", "six/4");
-    test_assert_contains(one->err, "ranks 0-3, 5 ");
+    g_autoptr(TestRun) one =
+        test_warned(test_cli("tasks", "--by", "rank", "six/4"), "ranks 0-3, 5 ");
     test_assert_contains(one->out, "\n4,work,1,4.000000");
 }
 
 static void test_broken_rank(void) {
     write_ring((Ring){TEST_STARPU_1_4, 3, 3}, "broken");
-    g_free(test_take_output(test_shell("truncate -s 100 broken/1")));
+    test_assert_succeeds(test_shell("truncate -s 100 broken/1"));
     g_autoptr(TestRun) run = test_cli("tasks", "broken");
     test_assert_contains(run->out, "work,2,8.000000");
     test_assert_contains(run->err, "rank 1 of this run's 3 is missing");
@@ -155,7 +151,7 @@ static void test_broken_rank(void) {
 /* Without its second barrier, no rank's is used. */
 static void test_killed_rank(void) {
     write_ring((Ring){TEST_STARPU_1_4, 3, 3}, "killed");
-    g_free(test_take_output(test_shell("truncate -s -100 killed/2")));
+    test_assert_succeeds(test_shell("truncate -s -100 killed/2"));
     g_autoptr(TestRun) run = test_cli("tasks", "killed");
     test_assert_contains(run->out, "work,3,12.000000");
     test_assert_contains(run->err, "cut short");
@@ -167,13 +163,12 @@ static void test_range_and_matrix(void) {
     g_assert_cmpuint(late->n_rows, ==, 1);
     g_assert_cmpstr(test_cell(late, 0, "source"), ==, "1");
 
-    g_free(test_cli_ok("messages", "ring", "--cells", "latency", "-o", "matrix.pdf"));
-    g_autofree char *text = test_pdf_text("matrix.pdf");
+    g_autofree char *text = test_cli_figure("messages", "ring", "--cells", "latency");
     test_assert_contains(text, "Sending rank");
     test_assert_contains(text, "Mean latency");
 
     test_fxt_write_small_run((TestFxt){TEST_STARPU_1_4}, "plain");
-    test_assert_fails(test_cli("messages", "plain", "-o", "none.png"), 0, "no MPI messages");
+    test_assert_warns(test_cli("messages", "plain", "-o", "none.png"), "no MPI messages");
 }
 
 int main(int argc, char **argv) {

@@ -1,6 +1,6 @@
 /* Raw traces of every version, whole and broken, written for the purpose. */
-#include "support.h"
-#include "support/fxt-writer.h"
+#include "tests/support.h"
+#include "tests/support/fxt-writer.h"
 
 #define MS G_GINT64_CONSTANT(1000000)
 
@@ -17,9 +17,8 @@ static void test_versions(void) {
             g_strdup_printf("StarPU %s, 2 workers, 3 tasks", names[version]);
         assert_output(test_cli_ok("info", "raw"), contents);
 
-        TestRun *run = test_cli("tasks", "--each", "raw");
-        g_assert_cmpstr(run->err, ==, "");
-        g_autoptr(TestTable) tasks = test_take_table(run);
+        g_autoptr(TestTable) tasks =
+            test_take_table(test_quiet(test_cli("tasks", "--each", "raw")));
         gboolean oldest = version == TEST_STARPU_1_2_0;
         const char *const wanted[][4] = {
             {"task", "potrf", "gemm_big", "unknown"},
@@ -106,7 +105,7 @@ static void test_undecided(void) {
     test_fxt_start_worker(&fxt, 0, TRUE, 0);
     test_fxt_stop_worker(&fxt, 0);
     test_fxt_close(&fxt);
-    test_assert_fails(test_cli("states", "raw"), 0, "1.4 is assumed");
+    test_assert_warns(test_cli("states", "raw"), "1.4 is assumed");
 }
 
 static TestFxt start_run(TestStarpu version, int n_cpus) {
@@ -205,11 +204,8 @@ static void test_transfers(void) {
 }
 
 static void assert_critical_path(double wanted_ms) {
-    g_autofree char *text = test_cli_ok("diagnose", "--format", "json", "raw");
-    g_autoptr(JsonNode) root = test_json_parse(text);
-    g_assert_cmpfloat_with_epsilon(
-        json_object_get_double_member(json_node_get_object(root), "critical_path_ms"), wanted_ms,
-        1e-9);
+    g_autoptr(JsonObject) object = test_cli_object("diagnose", "raw");
+    g_assert_cmpfloat_with_epsilon(test_json_number(object, "critical_path_ms"), wanted_ms, 1e-9);
 }
 
 /* Two rounds use the same two tags, declared before their tasks exist. */
@@ -364,7 +360,7 @@ static void test_random_records(void) {
             gint64 params[9];
             for (gsize k = 0; k < G_N_ELEMENTS(params); k++)
                 params[k] = values[g_rand_int_range(random, 0, G_N_ELEMENTS(values))];
-            fxt.now_ns = i % 5000 == 4999 ? values[8 + i % 2] : g_rand_int(random);
+            fxt.now_ns = i % 5000 == 4999 ? values[8 + i / 5000 % 2] : g_rand_int(random);
             guint code = i % 8 ? g_rand_int_range(random, 0x5100, 0x518c)
                                : g_rand_int_range(random, 0x5204, 0x5221);
             test_fxt_record(&fxt, code, NULL, params, g_rand_int_range(random, 0, 10));
@@ -372,7 +368,7 @@ static void test_random_records(void) {
         test_fxt_close(&fxt);
         assert_output(test_cli_ok("tasks", "--each", "raw"), "job,");
         assert_output(test_cli_ok("states", "raw"), "work");
-        g_free(test_cli_ok("tasks", "raw", "-o", "tasks.png"));
+        test_assert_succeeds(test_cli("tasks", "raw", "-o", "tasks.png"));
     }
 }
 

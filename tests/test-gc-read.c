@@ -99,7 +99,7 @@ static void test_corpus_stalls(void) {
 }
 
 static void cut_g1(const char *lines, const char *name) {
-    g_free(test_take_output(test_shell("sed -n %sp '%s' > %s", lines, fixture("g1.log"), name)));
+    test_assert_succeeds(test_shell("sed -n %sp '%s' > %s", lines, fixture("g1.log"), name));
 }
 
 static void test_rotated_files(void) {
@@ -120,8 +120,8 @@ static void test_rotated_files(void) {
 
 /* The file in the middle holds the end of one process and the start of the next. */
 static void test_restart_between_rotations(void) {
-    g_free(test_take_output(
-        test_shell("cat '%s' '%s' | split -l 6 - two", fixture("g1.log"), fixture("g1.log"))));
+    test_assert_succeeds(
+        test_shell("cat '%s' '%s' | split -l 6 - two", fixture("g1.log"), fixture("g1.log")));
     g_autoptr(TestTable) table = test_cli_table("pauses", "twoaa", "twoab", "twoac");
     g_assert_cmpuint(table->n_rows, ==, 2);
     for (guint row = 0; row < table->n_rows; row++)
@@ -137,12 +137,8 @@ static void test_later_process_is_no_sequel(void) {
 }
 
 static void assert_warns(const char *command, const char *path, const char *warning) {
-    g_autoptr(TestRun) run = test_cli(command, path);
-    g_assert_cmpint(run->status, ==, 0);
-    if (warning)
-        test_assert_contains(run->err, warning);
-    else
-        g_assert_cmpstr(run->err, ==, "");
+    TestRun *run = test_cli(command, path);
+    test_run_free(warning ? test_warned(run, warning) : test_quiet(run));
 }
 
 static void test_warnings(void) {

@@ -2,8 +2,8 @@
 #include "analysis/gc/utilization.h"
 #include "figures/registry.h"
 #include "tests/support.h"
+#include "tests/support/runs.h"
 #include "widgets/plot/render.h"
-#include "workspace/loader.h"
 
 #define RUN_US 30000
 
@@ -148,14 +148,12 @@ static void test_statistics(void) {
     g_assert_cmpstr(test_cell(dart, 0, "promotion_mib_per_s"), ==, "50.000");
 }
 
-static void assert_figure_says(const char *part, const char *const *arguments) {
-    g_free(test_take_output(test_cli_argv(arguments, NULL)));
-    g_autofree char *text = test_pdf_text("f.pdf");
+static void assert_says(char *text, const char *part) {
     test_assert_contains(text, part);
+    g_free(text);
 }
 
-#define FIGURE_SAYS(part, ...)                                                                     \
-    assert_figure_says(part, (const char *const[]){__VA_ARGS__, "-o", "f.pdf", NULL})
+#define FIGURE_SAYS(part, ...) assert_says(test_cli_figure(__VA_ARGS__), part)
 
 static void test_figures(void) {
     const char *zgc = test_fixture("gc/zgc-generational.log"), *g1 = test_fixture("gc/g1.log");
@@ -172,17 +170,15 @@ static void test_figures(void) {
 
 static void test_strip(void) {
     const char *g1 = test_fixture("gc/g1.log"), *zgc = test_fixture("gc/zgc-generational.log");
-    g_free(test_cli_ok("bmu", g1, zgc, "--lanes", "zgc*", "-o", "some.pdf"));
-    g_autofree char *some = test_pdf_text("some.pdf");
+    g_autofree char *some = test_cli_figure("bmu", g1, zgc, "--lanes", "zgc*");
     test_assert_contains(some, "zgc-generational.log, stalls");
     g_assert_true(strstr(some, "g1.log") == g_strrstr(some, "g1.log")); /* in the legend alone */
 
-    g_free(test_cli_ok("bmu", g1, zgc, "--no-strip", "--worst", "10", "-o", "none.pdf"));
-    g_autofree char *none = test_pdf_text("none.pdf");
+    g_autofree char *none = test_cli_figure("bmu", g1, zgc, "--no-strip", "--worst", "10");
     test_assert_contains(none, "Window size (ms)");
     g_assert_null(strstr(none, "Time ("));
-    test_assert_fails(test_cli("bmu", g1, "--lanes", "x", "-o", "x.pdf"), 0, "matches nothing");
-    test_assert_fails(test_cli("pauses", g1, "--lanes", "x", "-o", "x.pdf"), 0, "matches nothing");
+    test_assert_warns(test_cli("bmu", g1, "--lanes", "x", "-o", "x.pdf"), "matches nothing");
+    test_assert_warns(test_cli("pauses", g1, "--lanes", "x", "-o", "x.pdf"), "matches nothing");
 }
 
 static void test_nothing_is_dropped_silently(void) {
@@ -203,10 +199,8 @@ static void test_nothing_is_dropped_silently(void) {
 
 /* What the window does: a click on the curve lists windows, and a row zooms the strip. */
 static void test_from_curve_to_cause(void) {
-    LensLoad load = {0};
-    g_autoptr(GPtrArray) errors = lens_errors_new();
     g_autoptr(GPtrArray) runs =
-        lens_load_runs((const char *const[]){test_fixture("gc/g1.log"), NULL}, &load, errors);
+        test_runs_load((const char *const[]){test_fixture("gc/g1.log"), NULL});
     g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_bmu);
     LensRequest request = {&lens_analysis_bmu, runs, .params = params, .want = LENS_WANT_ALL};
     g_autoptr(LensResult) curve = lens_analysis_run(&request, NULL);
@@ -229,17 +223,15 @@ static void test_from_curve_to_cause(void) {
 static void test_warnings_name_each_log(void) {
     g_autofree char *log = test_read(test_fixture("gc/shenandoah-plain.log"));
     g_autoptr(TestRun) run =
-        test_cli("pauses", test_write("one.log", log), test_write("two.log", log));
-    test_assert_contains(run->err, "one.log: stalls are unknown");
+        test_warned(test_cli("pauses", test_write("one.log", log), test_write("two.log", log)),
+                    "one.log: stalls are unknown");
     test_assert_contains(run->err, "two.log: stalls are unknown");
     g_assert_null(strstr(run->err, "times)"));
 }
 
 static void test_side_by_side(void) {
-    const char *paths[] = {test_source_path("resources/samples/g1.log"),
-                           test_source_path("resources/samples/shenandoah.log"), NULL};
-    g_autoptr(GPtrArray) errors = lens_errors_new();
-    g_autoptr(GPtrArray) runs = lens_load_runs(paths, &(LensLoad){0}, errors);
+    const char *paths[] = {test_sample("g1.log"), test_sample("shenandoah.log"), NULL};
+    g_autoptr(GPtrArray) runs = test_runs_load(paths);
     g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_bmu);
     g_autoptr(LensResult) result = lens_analysis_run(
         &(LensRequest){&lens_analysis_bmu, runs, NULL, params, LENS_WANT_SUMMARY}, NULL);

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "base/sorted.h"
 #include "tests/support.h"
 
 static char *random_decimal_dup(GRand *random) {
@@ -47,36 +46,8 @@ static void test_parsing(void) {
     }
 }
 
-static int compare_reals(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static void test_sorting(void) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    for (gsize n = 1; n < 3000; n += 1 + n / 2) {
-        g_autofree double *values = g_new(double, n);
-        for (gsize i = 0; i < n; i++)
-            values[i] =
-                ldexp(g_rand_int_range(random, -99, 99) + 0.5, g_rand_int_range(random, -40, 40));
-        g_autofree double *expected = g_memdup2(values, n * sizeof *values);
-        qsort(expected, n, sizeof *expected, compare_reals);
-        lens_sort_reals(values, n);
-        g_assert_cmpmem(values, n * sizeof *values, expected, n * sizeof *values);
-    }
-}
-
-static void test_natural_order(void) {
-    const char *const names[] = {"", "2", "10", "CPU", "CPU02", "CPU2", "cpu3", "CPU10", "CUDA0_1"};
-    for (gsize i = 0; i < G_N_ELEMENTS(names); i++) {
-        for (gsize j = 0; j < G_N_ELEMENTS(names); j++)
-            g_assert_cmpint(lens_natural_compare(names[i], names[j]) < 0, ==, i < j);
-    }
-}
-
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/numbers/parsing", test_parsing);
-    g_test_add_func("/numbers/sorting", test_sorting);
-    g_test_add_func("/numbers/natural-order", test_natural_order);
     return g_test_run();
 }

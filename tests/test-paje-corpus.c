@@ -1,17 +1,6 @@
 /* Paje traces and pj_dump's rows from the corpus, against their expected values and pj_dump. */
-#include "support/paje.h"
-
-static void assert_same_states(const TestTable *found, const TestTable *expected) {
-    g_assert_cmpuint(found->n_rows, ==, expected->n_rows);
-    for (guint i = 0; i < expected->n_rows; i++) {
-        guint row =
-            test_find_state(found, test_cell(expected, i, "type"), test_cell(expected, i, "state"));
-        double count = test_number(expected, i, "count");
-        g_assert_cmpfloat(test_number(found, row, "count"), ==, count);
-        g_assert_cmpfloat_with_epsilon(test_number(found, row, "total"),
-                                       test_number(expected, i, "total"), 1e-5 + 1e-6 * count);
-    }
-}
+#include "tests/support/matching.h"
+#include "tests/support/paje.h"
 
 static void test_starpu_run(gconstpointer data) {
     const char *run = data;
@@ -19,17 +8,15 @@ static void test_starpu_run(gconstpointer data) {
     const char *trace = test_corpus("starpu/%s/paje.trace%s", run, is_large ? ".xz" : "");
     if (!trace)
         return;
-    g_autoptr(TestRun) states = test_cli("states", trace);
-    g_assert_cmpstr(states->err, ==, "");
-    g_autoptr(TestTable) found = test_table_parse(states->out);
+    g_autoptr(TestTable) found = test_take_table(test_quiet(test_cli("states", trace)));
     g_autoptr(TestTable) expected =
         test_table_read(test_corpus("starpu/%s/expected/states.csv", run));
-    assert_same_states(found, expected);
+    test_assert_same_states(found, expected);
     if (is_large)
         return;
     g_autoptr(TestTable) from_rows =
         test_take_table(test_shell("\"$CLI\" dump '%s' | \"$CLI\" states -", trace));
-    assert_same_states(from_rows, expected);
+    test_assert_same_states(from_rows, expected);
 }
 
 static void test_starpu_range(void) {
@@ -39,7 +26,7 @@ static void test_starpu_range(void) {
     g_autoptr(TestTable) found = test_cli_table("states", "-r", "50.5:120.25", trace);
     g_autoptr(TestTable) expected =
         test_table_read(test_corpus("starpu/gpu-dmdas/expected/states-50.5-to-120.25.csv"));
-    assert_same_states(found, expected);
+    test_assert_same_states(found, expected);
 }
 
 static void test_script_output(void) {
@@ -56,16 +43,9 @@ static void test_script_output(void) {
     }
 }
 
-static gboolean has_pj_dump(void) {
-    g_autofree char *program = g_find_program_in_path("pj_dump");
-    if (!program)
-        g_test_skip("pj_dump is not installed");
-    return program != NULL;
-}
-
 static void test_pajeng(void) {
     const char *folder = test_corpus("public/pajeng");
-    if (!folder || !has_pj_dump())
+    if (!folder || !test_needs_program("pj_dump"))
         return;
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     guint n_compared = 0;
@@ -82,16 +62,18 @@ static void test_pajeng(void) {
 
         g_autoptr(TestTable) states = test_cli_table("states", trace);
         test_write("rows.csv", peer->out);
-        g_autoptr(TestTable) sums =
-            test_take_table(test_shell("awk -F', ' 'BEGIN {print \"type,state,count,total\"} $1 == "
-                                       "\"State\" {k = $3 \",\" $8; "
-                                       "n[k]++; t[k] += $6} END {for (k in n) printf "
-                                       "\"%%s,%%d,%%.6f\\n\", k, n[k], t[k]}' rows.csv"));
-        assert_same_states(states, sums);
+        g_autoptr(TestTable) sums = test_take_table(
+            test_shell("awk -F', ' 'BEGIN {print \"type,state,count,total\"} "
+                       "$1 == \"State\" {k = $3 \",\" $8; n[k]++; t[k] += $6} "
+                       "END {for (k in n) printf \"%%s,%%d,%%.6f\\n\", k, n[k], t[k]}' rows.csv"));
+        g_assert_cmpuint(states->n_rows, ==, sums->n_rows);
+        n_compared++;
+        if (sums->n_rows == 0)
+            continue;
+        test_assert_same_states(states, sums);
         g_autoptr(TestTable) from_rows =
             test_take_table(test_shell("pj_dump -n -h -u '%s' | \"$CLI\" states -", trace));
-        assert_same_states(from_rows, sums);
-        n_compared++;
+        test_assert_same_states(from_rows, sums);
     }
     g_assert_cmpuint(n_compared, >=, 13);
 }
@@ -99,7 +81,7 @@ static void test_pajeng(void) {
 /* pj_dump ends a trace at its last line's time, so it is given one that ends with the latest. */
 static void test_starpu_rows(void) {
     const char *folder = test_corpus("starpu/gpu-dmdas");
-    if (!folder || !has_pj_dump())
+    if (!folder || !test_needs_program("pj_dump"))
         return;
     g_autofree char *expected = test_take_output(test_shell(
         "(cat '%s/paje.trace'; echo 9 999 prog_event p end) | pj_dump -n | grep ^State | "

@@ -1,7 +1,6 @@
 /* The Paje reader's fast paths against plain ones, on seeded random input. */
 #include "io/paje/bytes.h"
-#include "model/time-sort.h"
-#include "support/paje.h"
+#include "tests/support/paje.h"
 
 #define N_NAMES 5
 
@@ -80,9 +79,8 @@ static char *dump_sample(const Sample *sample, guint n_lanes, const char *indent
     for (guint i = 0; i < sample->lines->len; i++)
         g_string_append(g_string_append(body, indent), sample->lines->pdata[i]);
     test_write_paje("t.trace", body->str);
-    g_autoptr(TestRun) run =
-        test_shell("cat t.trace | RUNLENS_THREADS=%d \"$CLI\" dump --exact -l 12 -", n_threads);
-    g_assert_cmpstr(run->err, ==, "");
+    g_autoptr(TestRun) run = test_quiet(
+        test_shell("cat t.trace | RUNLENS_THREADS=%d \"$CLI\" dump --exact -l 12 -", n_threads));
     return test_sorted_lines_dup(run->out);
 }
 
@@ -153,32 +151,11 @@ static void test_line_feeds(void) {
     }
 }
 
-static gint compare_starts(gconstpointer a, gconstpointer b) {
-    return (int)(((const LensTimeRange *)a)->start - ((const LensTimeRange *)b)->start);
-}
-
-static void test_time_sort(void) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(4);
-    for (int n = 1; n < 400; n++) {
-        g_autoptr(GArray) records = g_array_new(FALSE, FALSE, sizeof(LensTimeRange));
-        for (int i = 0; i < n; i++) {
-            LensTimeRange record = {(n % 3 - 1) * i + g_rand_int_range(random, 0, 1 + n % 20), i};
-            g_array_append_val(records, record);
-        }
-        g_autoptr(GArray) expected = g_array_copy(records);
-        g_array_sort(expected, compare_starts);
-        lens_sort_by_time(records);
-        g_assert_cmpmem(records->data, n * sizeof(LensTimeRange), expected->data,
-                        n * sizeof(LensTimeRange));
-    }
-}
-
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/paje-random/few-lanes", test_few_lanes);
     g_test_add_func("/paje-random/many-lanes", test_many_lanes);
     g_test_add_func("/paje-random/links", test_links);
     g_test_add_func("/paje-random/line-feeds", test_line_feeds);
-    g_test_add_func("/paje-random/time-sort", test_time_sort);
     return g_test_run();
 }

@@ -1,5 +1,5 @@
 /* The Paje reader, on traces as other producers and people write them. */
-#include "support/paje.h"
+#include "tests/support/paje.h"
 
 static TestTable *states_of(const char *body) {
     return test_cli_table("states", test_write_paje("t.trace", body));
@@ -7,13 +7,8 @@ static TestTable *states_of(const char *body) {
 
 /* Asserts that the trace is read with this warning, or with none for NULL; returns its dump. */
 static char *dump_of(const char *body, const char *warning) {
-    g_autoptr(TestRun) run = test_cli("dump", "-l", "1", test_write_paje("t.trace", body));
-    g_assert_cmpint(run->status, ==, 0);
-    if (warning)
-        test_assert_contains(run->err, warning);
-    else
-        g_assert_cmpstr(run->err, ==, "");
-    return g_steal_pointer(&run->out);
+    TestRun *run = test_cli("dump", "-l", "1", test_write_paje("t.trace", body));
+    return test_take_output(warning ? test_warned(run, warning) : test_quiet(run));
 }
 
 static void assert_dump_has(const char *body, const char *warning, const char *rows) {
@@ -104,8 +99,7 @@ static void test_rows_as_printed(void) {
                            "State, a, Call, 0, 1, 1, 0, main\n"
                            "State, a, Call, 1, 3, 2, 0, sort<int, less>(a, b)\n"
                            "State, a, Call, 3, 6, 3, 0, a<b, further\n");
-    g_autoptr(TestRun) run = test_cli("dump", "-l", "1", "rows.csv");
-    g_assert_cmpstr(run->err, ==, "");
+    g_autoptr(TestRun) run = test_quiet(test_cli("dump", "-l", "1", "rows.csv"));
     test_assert_contains(run->out, "Event, a, Mark, 0.5, tick\n");
     g_autoptr(TestTable) table = test_cli_table("states", "rows.csv");
     test_assert_state(table, "sort<int, less>(a, b)", 1, 2);

@@ -1,5 +1,5 @@
 /* Reading performance models: every version, damaged files, and StarPU's own results. */
-#include "support/models.h"
+#include "tests/support/models.h"
 
 static const char *const gemm = "device 0 0 1\n1024 100 5 20\n4096 400 10 20\n"
                                 "device 1 0 1\n4096 50 1 20\n";
@@ -82,10 +82,8 @@ static void test_cut(void) {
     g_autofree char *text = test_read(test_model_write("gemm.node", gemm));
     gsize length = strlen(text);
     for (gsize kept = length - 2; text[kept - 1] != '\n'; kept--) {
-        g_autoptr(TestRun) run = test_cli("perfmodel", test_write_bytes("cut.node", text, kept));
-        g_assert_cmpint(run->status, ==, 0);
-        test_assert_contains(run->err, "cut off");
-        g_autoptr(TestTable) table = test_table_parse(run->out);
+        g_autoptr(TestTable) table = test_take_table(test_warned(
+            test_cli("perfmodel", test_write_bytes("cut.node", text, kept)), "cut off"));
         g_assert_cmpuint(table->n_rows, ==, 2);
     }
 }
@@ -100,7 +98,8 @@ static void test_corpus_averages(void) {
         {"perfmodels/starpu-1.4/codelets/45/sort_nonlinear.node", "starpu-1.4.sort_nonlinear"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(pairs) && test_corpus("perfmodels"); i++) {
-        g_free(test_cli_ok("perfmodel", test_corpus("%s", pairs[i][0]), "-o", "ours.data"));
+        test_assert_succeeds(
+            test_cli("perfmodel", test_corpus("%s", pairs[i][0]), "-o", "ours.data"));
         g_autofree char *ours = test_read("ours.data");
         g_autofree char *theirs =
             test_read(test_corpus("perfmodels/expected/%s_avg.data", pairs[i][1]));
@@ -112,9 +111,8 @@ static void test_corpus_folder(void) {
     const char *folder = test_corpus("public/starpu-models");
     if (!folder)
         return;
-    g_autoptr(TestRun) run = test_cli("perfmodel", "-l", folder);
-    g_assert_cmpint(run->status, ==, 0);
-    test_assert_contains(run->err, "starpu_dlu_lu_model_gemm.idgraf:");
+    g_autoptr(TestRun) run =
+        test_warned(test_cli("perfmodel", "-l", folder), "starpu_dlu_lu_model_gemm.idgraf:");
     test_assert_contains(run->err, "goes on after the last combination");
     g_autoptr(TestTable) table = test_table_parse(run->out);
     g_assert_cmpuint(table->n_rows, ==, 11);
@@ -122,17 +120,10 @@ static void test_corpus_folder(void) {
     g_assert_cmpstr(test_cell(table, older, "version"), ==, "42");
 }
 
-static gboolean has_starpu(void) {
-    if (g_file_test(test_built_path("runlens-starpu"), G_FILE_TEST_IS_EXECUTABLE))
-        return TRUE;
-    g_test_skip("runlens-starpu is not built");
-    return FALSE;
-}
-
 static void compare_with_starpu(const char *path) {
     g_autoptr(TestTable) ours = test_cli_table("perfmodel", path);
-    g_autoptr(TestTable) theirs = test_take_table(test_spawn(
-        (const char *const[]){test_built_path("runlens-starpu"), "model", path, NULL}, NULL));
+    g_autoptr(TestTable) theirs = test_take_table(
+        test_spawn((const char *const[]){test_starpu_child(), "model", path, NULL}, NULL));
     g_assert_cmpuint(ours->n_rows, ==, theirs->n_rows);
     g_assert_cmpuint(ours->n_rows, >, 0);
     for (guint t = 0; t < theirs->n_rows; t++) {
@@ -150,11 +141,14 @@ static void compare_with_starpu(const char *path) {
 }
 
 static void test_libstarpu_agrees(void) {
-    if (!has_starpu())
+    if (!test_starpu_child())
         return;
-    compare_with_starpu(test_source_path("resources/samples/models/scale_history.node"));
-    compare_with_starpu(test_source_path("resources/samples/models/sort_nonlinear.node"));
-    if (!g_getenv("RUNLENS_CORPUS"))
+    compare_with_starpu(test_sample("models/scale_history.node"));
+    compare_with_starpu(test_sample("models/sort_nonlinear.node"));
+}
+
+static void test_corpus_libstarpu_agrees(void) {
+    if (!test_starpu_child() || !test_corpus("perfmodels"))
         return;
     compare_with_starpu(test_corpus("perfmodels/starpu-1.3/codelets/45/scale_history.node"));
     compare_with_starpu(test_corpus("public/starpu-models/codelets/45/chol_model_gemm.idgraf"));
@@ -162,26 +156,26 @@ static void test_libstarpu_agrees(void) {
 }
 
 static void test_check(void) {
-    if (!has_starpu())
+    if (!test_starpu_child())
         return;
-    const char *good = test_source_path("resources/samples/models/scale_history.node");
+    const char *good = test_sample("models/scale_history.node");
     g_autoptr(TestTable) verdict = test_cli_table("perfmodel", "--check", good);
     g_assert_cmpstr(test_cell(verdict, 0, "loads"), ==, "yes");
 
     /* Runlens reads the first of these and not the second; StarPU reads neither. */
-    g_free(test_take_output(test_shell("mkdir all && cp '%s' all/good.a && cd all && "
-                                       "sed 's/$/\\r/' good.a >crlf.a && head -30 good.a >short.a",
-                                       good)));
+    test_assert_succeeds(test_shell("mkdir all && cp '%s' all/good.a && cd all && "
+                                    "sed 's/$/\\r/' good.a >crlf.a && head -30 good.a >short.a",
+                                    good));
     test_assert_fails(test_cli("perfmodel", "--check", "all/crlf.a"), 3, "does not load");
     g_autoptr(TestRun) run = test_cli("perfmodel", "--check", "all");
     g_assert_cmpint(run->status, ==, 3);
     g_autoptr(TestTable) all = test_table_parse(run->out);
     g_assert_cmpuint(all->n_rows, ==, 3);
     g_assert_cmpstr(test_cell(all, test_find_row(all, "model", "short.a"), "loads"), ==, "no");
-    g_free(test_cli_ok("perfmodel", "--check", "all", "-s", "good"));
+    test_assert_succeeds(test_cli("perfmodel", "--check", "all", "-s", "good"));
     test_assert_fails(test_cli("perfmodel", "--check", "absent.a"), 1, "absent.a");
     test_assert_fails(test_shell("RUNLENS_STARPU=./absent \"$CLI\" perfmodel --check all/good.a"),
-                      1, "runlens-cli:");
+                      1, "runlens-starpu, which is missing");
 }
 
 int main(int argc, char **argv) {
@@ -194,6 +188,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/perfmodel/read/corpus-averages", test_corpus_averages);
     g_test_add_func("/perfmodel/read/corpus-folder", test_corpus_folder);
     g_test_add_func("/perfmodel/read/libstarpu-agrees", test_libstarpu_agrees);
+    g_test_add_func("/perfmodel/read/corpus-libstarpu-agrees", test_corpus_libstarpu_agrees);
     g_test_add_func("/perfmodel/read/check", test_check);
     return g_test_run();
 }

@@ -1,6 +1,6 @@
 /* The options of `perfmodel`, its opinions on a model, and its figures. */
 #include "analysis/model-measure.h"
-#include "support/models.h"
+#include "tests/support/models.h"
 
 /* The GPUs start to win at 2048 bytes, half way between the first two sizes on a log scale. */
 static const char *const gemm = "device 1 1 1\n1024 200 2 20\n4096 200 2 20\n16384 200 2 20\n"
@@ -171,7 +171,7 @@ static void test_faults(void) {
 static void test_shared_size(void) {
     test_model_write("twice.node", "device 0 0 1\n0 5 0 10\n8 1000 0 30 1\n8 5000 0 10 2\n");
     g_assert_cmpuint(count_rows(test_cli("perfmodel", "twice.node")), ==, 3);
-    g_free(test_cli_ok("perfmodel", "twice.node", "-o", "twice.data"));
+    test_assert_succeeds(test_cli("perfmodel", "twice.node", "-o", "twice.data"));
     g_autofree char *data = test_read("twice.data");
     g_assert_cmpstr(data, ==, "8               \t2.000000e+00   \t1.732051e+00   \n");
 }
@@ -207,28 +207,21 @@ static void test_pool_against_samples(void) {
     }
 }
 
-static double sum_column(const TestTable *table, const char *column) {
-    double sum = 0;
-    for (guint row = 0; row < table->n_rows; row++)
-        sum += test_number(table, row, column);
-    return sum;
-}
-
 /* Every task of these runs has a model, so the points are the tasks at their true durations. */
 static void assert_points_are_tasks(const char *models, const char *trace) {
     g_autoptr(TestTable) points = test_cli_table("perfmodel", models, "--points", "-i", trace);
     g_autoptr(TestTable) tasks = test_cli_table("tasks", trace);
-    g_assert_cmpfloat(points->n_rows, ==, sum_column(tasks, "count"));
-    g_assert_cmpfloat_with_epsilon(sum_column(points, "time_ms"), sum_column(tasks, "total_ms"),
-                                   1e-3);
+    g_assert_cmpfloat(points->n_rows, ==, test_sum_column(tasks, "count"));
+    g_assert_cmpfloat_with_epsilon(test_sum_column(points, "time_ms"),
+                                   test_sum_column(tasks, "total_ms"), 1e-3);
 }
 
 static void test_points(void) {
-    const char *models = test_source_path("resources/samples/models");
-    const char *trace = test_source_path("resources/samples/models-trace.xz");
+    const char *models = test_sample("models");
+    const char *trace = test_sample("models-trace.xz");
     assert_points_are_tasks(models, trace);
-    g_free(test_cli_ok("perfmodel", models, "-s", "scale_history", "-a", "impl1", "-i", trace,
-                       "--points", "-o", "points.data"));
+    test_assert_succeeds(test_cli("perfmodel", models, "-s", "scale_history", "-a", "impl1", "-i",
+                                  trace, "--points", "-o", "points.data"));
     g_autofree char *data = test_read("points.data");
     g_assert_true(
         g_regex_match_simple("\\A(cpu0_impl0\t\\d+\\.0{6}\t\\d+\\.\\d{6}\n)+\\z", data, 0, 0));
@@ -240,9 +233,9 @@ static void test_points(void) {
         test_cli_table("perfmodel", "scale_history.two", "--points", "-i", trace);
     g_assert_cmpfloat(test_number(two, 0, "predicted_ms"), ==, 0.007);
 
-    g_autoptr(TestRun) unrelated =
-        test_cli("perfmodel", test_model_write("gemm.node", gemm), "--points", "-i", trace);
-    test_assert_contains(unrelated->err, "no task of");
+    test_assert_warns(
+        test_cli("perfmodel", test_model_write("gemm.node", gemm), "--points", "-i", trace),
+        "no task of");
     test_assert_fails(test_cli("perfmodel", "gemm.node", "--points"), 2, "-i");
 }
 
@@ -258,8 +251,7 @@ static void test_corpus_points(void) {
 }
 
 static char *figure_text_dup(const char *arguments) {
-    g_free(test_take_output(test_shell("\"$CLI\" perfmodel %s -o figure.pdf", arguments)));
-    return test_pdf_text("figure.pdf");
+    return test_take_figure(test_shell("\"$CLI\" perfmodel %s -o figure.pdf", arguments));
 }
 
 static void test_figures(void) {
@@ -289,7 +281,8 @@ static void test_figures(void) {
     test_model_write("wild.node", "device 0 0 1\nfit 1e300 1e300 10 0 9000000000000000000\n"
                                   "impl\n0 inf nan 10\n1 -1 1e308 10\n9e18 1e308 1e308 10\n"
                                   "device 1 0 1\nfit 1e-300 -5 10 0 9223372036854775807\n");
-    g_free(figure_text_dup("wild.node --speedups --table faults -o faults.csv"));
+    g_autofree char *wild = figure_text_dup("wild.node --speedups --table faults -o faults.csv");
+    test_assert_contains_all(wild, "Model for codelet wild", "left out");
 }
 
 static void test_hosts_only_when_asked(void) {
@@ -298,8 +291,8 @@ static void test_hosts_only_when_asked(void) {
     static const char *const unasked[] = {"perfmodel pair", "perfmodel pair/* --no-hosts",
                                           "report pair/*"};
     for (gsize i = 0; i < G_N_ELEMENTS(unasked); i++) {
-        g_free(test_take_output(test_shell("\"$CLI\" %s -o out.pdf", unasked[i])));
-        g_autofree char *text = test_pdf_text("out.pdf");
+        g_autofree char *text =
+            test_take_figure(test_shell("\"$CLI\" %s -o figure.pdf", unasked[i]));
         test_assert_contains(text, "host 2 cuda0_impl0");
         g_assert_null(strstr(text, "alpha"));
     }

@@ -2,8 +2,8 @@
 #include <glib/gstdio.h>
 
 #include "io/fxt/records.h"
-#include "support.h"
-#include "support/fxt-writer.h"
+#include "tests/support.h"
+#include "tests/support/fxt-writer.h"
 
 static void test_other_machines(void) {
     if (!test_starpu_child())
@@ -16,8 +16,7 @@ static void test_other_machines(void) {
             test_fxt_write_small_run(
                 (TestFxt){version, machine & 1, machine >> 1, G_GINT64_CONSTANT(1) << 40}, "raw");
             g_autoptr(TestRun) run =
-                test_shell("\"$CLI\" tasks --each raw && gzip < raw | \"$CLI\" dump -");
-            g_assert_cmpstr(run->err, ==, "");
+                test_quiet(test_shell("\"$CLI\" tasks --each raw && gzip < raw | \"$CLI\" dump -"));
             g_assert_cmpstr(run->out, ==, wanted);
         }
     }
@@ -77,9 +76,8 @@ static void test_same_events(void) {
     const char *child = test_starpu_child();
     if (!child)
         return;
-    g_free(test_take_output(
-        test_shell("xz -dc '%s' > sample",
-                   test_source_path("resources/samples/cholesky-dmdas/prof_file_user_0.xz"))));
+    test_assert_succeeds(
+        test_shell("xz -dc '%s' > sample", test_sample("cholesky-dmdas/prof_file_user_0.xz")));
     assert_same_events(child, "sample");
 }
 

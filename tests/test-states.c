@@ -1,5 +1,5 @@
 /* The states and dump commands, and pj_dump's rows as an input. */
-#include "support/paje.h"
+#include "tests/support/paje.h"
 
 static const char *const body = "10 0 a S work\n10 4 a S wait\n10 6 a S work\n10 1 b S work\n"
                                 "11 2 b S \"a,b\"\n12 3 b S\n14 1 a V 16777217\n17 2 a E tick\n"
@@ -25,9 +25,8 @@ static void test_range_and_names(void) {
     test_assert_state(clipped, "wait", 1, 2);
     g_assert_cmpuint(clipped->n_rows, ==, 2);
 
-    g_autoptr(TestRun) named = test_cli("states", "-n", "wait,Work", "t.trace");
-    test_assert_contains(named->err, "“Work”");
-    g_autoptr(TestTable) one = test_table_parse(named->out);
+    g_autoptr(TestTable) one =
+        test_take_table(test_warned(test_cli("states", "-n", "wait,Work", "t.trace"), "“Work”"));
     g_assert_cmpuint(one->n_rows, ==, 1);
 
     g_autoptr(TestTable) split = test_cli_table("states", "--by=worker", "-n", "work", "t.trace");
@@ -50,18 +49,24 @@ static void test_several_runs(void) {
                                            "two.trace", "-o", "both.pdf");
     test_assert_contains(printed, "two.trace,State,sync,1,");
     g_autofree char *text = test_pdf_text("both.pdf");
-    const char *const words[] = {"Total time (s)", "Duration of work (s)", "two.trace", "sync"};
-    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
-        test_assert_contains(text, words[i]);
+    test_assert_contains_all(text, "Total time (s)", "Duration of work (s)", "two.trace", "sync");
 }
 
 static void test_figures(void) {
     test_write_paje("t.trace", body);
-    const char *const options[] = {"--by=worker --top=1", "--log", "-r 50:60 --histogram work",
-                                   "--lanes 'w*' --theme dark", "--by=kind --histogram wait"};
-    for (gsize i = 0; i < G_N_ELEMENTS(options); i++) {
-        g_free(test_take_output(test_shell("\"$CLI\" states %s t.trace -o f.png", options[i])));
-        g_assert_cmpuint(test_png_inspect("f.png").n_colors, >, 10);
+    /* Options, what the figure then says, and what it does not. */
+    static const char *const cases[][3] = {
+        {"--by=worker --top=1", "Other states", "wait"},
+        {"--log", "\n0.5\n", "\n0\n"},
+        {"-r 50:60 --histogram work", "no states", "wait"},
+        {"--lanes 'w*' --theme dark", "13 s", "a,b"},
+        {"--by=kind --histogram work", "Duration of work (s)", "alpha"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text =
+            test_take_figure(test_shell("\"$CLI\" states %s t.trace -o figure.pdf", cases[i][0]));
+        test_assert_contains(text, cases[i][1]);
+        g_assert_null(strstr(text, cases[i][2]));
     }
 }
 
@@ -110,7 +115,7 @@ static void test_rows_under_a_banner(void) {
 
 /* Both tabs count as one the states that StarPU sets twice at one instant. */
 static void test_counts_agree(void) {
-    const char *run = test_source_path("resources/samples/cholesky-dmdas");
+    const char *run = test_sample("cholesky-dmdas");
     g_autoptr(TestTable) states = test_cli_table("states", run);
     g_autoptr(TestTable) shown = test_cli_table("timeline", "--table", "states", run);
     const char *const columns[] = {"count", "total", "min", "max"};
@@ -145,8 +150,8 @@ static void test_rows(void) {
     g_assert_cmpstr(test_cell(tasks, 0, "job"), ==, "27");
     g_assert_cmpstr(test_cell(tasks, 0, "iteration"), ==, "6");
 
-    g_autoptr(TestRun) cut = test_shell("head -c -4 clean.csv | \"$CLI\" states -");
-    test_assert_contains(cut->err, "cut short");
+    g_autoptr(TestRun) cut =
+        test_warned(test_shell("head -c -4 clean.csv | \"$CLI\" states -"), "cut short");
     test_assert_contains(cut->out, "Overhead,1,4.000000");
 }
 

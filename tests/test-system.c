@@ -1,12 +1,5 @@
 /* What is installed beside the programs: file types, the manual pages and bash completion. */
-#include "support.h"
-
-static gboolean has_program(const char *name) {
-    g_autofree char *path = g_find_program_in_path(name);
-    if (!path)
-        g_test_skip_printf("%s is not installed", name);
-    return path != NULL;
-}
+#include "tests/support.h"
 
 static void test_file_types(void) {
     static const char *const cases[][2] = {
@@ -17,7 +10,7 @@ static void test_file_types(void) {
         {"cat models/scale_history.node", "text/x-starpu-perfmodel"},
         {"cat g1.log", "text/x-gc-log"},
     };
-    if (!has_program("update-mime-database") || !has_program("gio"))
+    if (!test_needs_program("update-mime-database") || !test_needs_program("gio"))
         return;
     const char *resources = test_source_path("resources");
     g_autoptr(TestRun) update = test_shell(
@@ -38,14 +31,13 @@ static void test_file_types(void) {
 }
 
 static void test_manual_pages(void) {
-    if (!has_program("groff"))
+    if (!test_needs_program("groff"))
         return;
     const char *folder = test_source_path("resources/man");
-    g_autoptr(TestRun) run = test_shell("'%s/fill-page' '%s/runlens-cli.1.in' \"$CLI\" >cli.1 && "
-                                        "groff -man -ww -Tutf8 -P-cbou cli.1 '%s/runlens.1'",
-                                        folder, folder, folder);
-    g_assert_cmpint(run->status, ==, 0);
-    g_assert_cmpstr(run->err, ==, "");
+    test_assert_succeeds(
+        test_quiet(test_shell("'%s/fill-page' '%s/runlens-cli.1.in' \"$CLI\" >cli.1 && "
+                              "groff -man -ww -Tutf8 -P-cbou cli.1 '%s/runlens.1'",
+                              folder, folder, folder)));
 
     /* Every option of every command is explained. */
     g_autofree char *options = test_take_output(test_shell(
@@ -71,7 +63,7 @@ static void assert_completes(const char *words, const char *expected) {
 }
 
 static void test_completion(void) {
-    if (!has_program("bash"))
+    if (!test_needs_program("bash"))
         return;
     g_autofree char *model = test_read(test_fixture("models/format44.node"));
     test_write("sampling/codelets/44/zz$HOME.node", model);

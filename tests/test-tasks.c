@@ -1,5 +1,5 @@
 /* The tasks and messages commands, and tasks.rec alone and beside a Paje file. */
-#include "support/paje.h"
+#include "tests/support/paje.h"
 
 #define RECORDS_A                                                                                  \
     "Control: WontUse\nJobId: 9\nSubmitTime: 0.100000\nMPIRank: -1\n\n"                            \
@@ -39,8 +39,8 @@ static void test_records_as_saved(void) {
     test_write("tasks.rec", RECORDS);
     g_autofree char *wanted = test_cli_ok("tasks", "--each", "tasks.rec");
     for (gsize i = 0; i < G_N_ELEMENTS(filters); i++) {
-        g_autoptr(TestRun) run = test_shell("%s < tasks.rec | \"$CLI\" tasks --each -", filters[i]);
-        g_assert_cmpstr(run->err, ==, "");
+        g_autoptr(TestRun) run =
+            test_quiet(test_shell("%s < tasks.rec | \"$CLI\" tasks --each -", filters[i]));
         g_assert_cmpstr(run->out, ==, wanted);
     }
 }
@@ -70,23 +70,22 @@ static void test_statistics(void) {
     g_autoptr(TestTable) ranged = test_cli_table("tasks", "-r", "3:5", "tasks.rec");
     g_assert_cmpuint(ranged->n_rows, ==, 1);
     g_assert_cmpfloat(test_number(ranged, 0, "total_ms"), ==, 10);
-    test_assert_fails(test_cli("tasks", "-r", "6:7", "tasks.rec", "-o", "none.png"), 0,
+    test_assert_warns(test_cli("tasks", "-r", "6:7", "tasks.rec", "-o", "none.png"),
                       "no task starts in this range");
 }
 
 static void test_figure(void) {
     test_write("tasks.rec", RECORDS);
-    g_free(test_cli_ok("tasks", "--by", "worker", "--lanes", "ge*", "tasks.rec", "-o", "t.pdf"));
-    g_autofree char *text = test_pdf_text("t.pdf");
+    g_autofree char *text =
+        test_cli_figure("tasks", "--by", "worker", "--lanes", "ge*", "tasks.rec");
     test_assert_contains(text, "gemm on Worker1");
     test_assert_contains(text, "Duration (ms)");
     g_assert_null(strstr(text, "potrf"));
 }
 
 static void test_beside_paje(void) {
-    const char *paje = test_source_path("resources/samples/paje.trace.xz");
-    g_free(test_take_output(
-        test_shell("mkdir run other && cp '%s' run && cp '%s' other", paje, paje)));
+    const char *paje = test_sample("paje.trace.xz");
+    test_assert_succeeds(test_shell("mkdir run other && cp '%s' run && cp '%s' other", paje, paje));
     g_autoptr(TestTable) plain = test_cli_table("tasks", "--each", "run");
     g_assert_cmpstr(test_cell(plain, 1, "depends_on"), ==, "");
 
@@ -108,7 +107,7 @@ static void test_beside_paje(void) {
     g_assert_cmpfloat(test_number(joined, 1, "submit_ms"), ==, 0.001);
 
     test_write("other/tasks.rec", RECORDS);
-    test_assert_fails(test_cli("info", "other"), 0, "not those of the Paje file beside them");
+    test_assert_warns(test_cli("info", "other"), "not those of the Paje file beside them");
 }
 
 static void test_links(void) {
@@ -116,8 +115,8 @@ static void test_links(void) {
                                    "18 1 0 L PTP b k1\n19 1.5 0 L PTP a k1\n"
                                    "18 2 0 L PTP a k2\n19 3 0 L PTP b k2\n"
                                    "18 4 0 L PTP a k3\n19 7 0 L PTP b k3\n");
-    g_autoptr(TestRun) run = test_cli("messages", "links.trace");
-    test_assert_contains(run->err, "1 link describes the platform");
+    g_autoptr(TestRun) run =
+        test_warned(test_cli("messages", "links.trace"), "1 link describes the platform");
     g_assert_cmpstr(strchr(run->out, '\n') + 1, ==,
                     "alpha,beta,2,,2000.000000,2000.000000,2900.000000,1000.000000,3000.000000,0\n"
                     "beta,alpha,1,,500.000000,500.000000,500.000000,500.000000,500.000000,0\n");
@@ -126,8 +125,7 @@ static void test_links(void) {
     test_assert_fails(test_cli("check", "links.trace", "--max", "message_bytes=1"), 3,
                       "cannot be measured");
 
-    g_free(test_cli_ok("messages", "links.trace", "--lanes", "b*", "-o", "links.pdf"));
-    g_autofree char *page = test_pdf_text("links.pdf");
+    g_autofree char *page = test_cli_figure("messages", "links.trace", "--lanes", "b*");
     test_assert_contains(page, "records no sizes");
     test_assert_contains(page, "beta");
     g_assert_null(strstr(page, "alpha"));

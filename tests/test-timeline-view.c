@@ -3,8 +3,8 @@
 #include "figures/registry.h"
 #include "model/trace-builder.h"
 #include "tests/support.h"
+#include "tests/support/runs.h"
 #include "tests/support/scenes.h"
-#include "workspace/loader.h"
 
 #define WIDTH 1000
 #define HEIGHT 700
@@ -65,11 +65,7 @@ static Tab tab_of(GPtrArray *runs) {
 }
 
 static Tab tab_open(const char *path) {
-    g_autoptr(GPtrArray) errors = lens_errors_new();
-    LensLoad load = {0};
-    GPtrArray *runs = lens_load_runs((const char *const[]){path, NULL}, &load, errors);
-    g_assert_cmpuint(errors->len, ==, 0);
-    return tab_of(runs);
+    return tab_of(test_runs_load((const char *const[]){path, NULL}));
 }
 
 static const LensFrame *frame_of(const Tab *tab) {
@@ -195,7 +191,7 @@ static void test_dimming_and_hiding(void) {
 
 /* The GPUs have the first four rows, but the CPUs have the critical path and most GEMM time. */
 static void test_scrolls_to_evidence(void) {
-    g_auto(Tab) tab = tab_open(test_built_path("samples/cholesky-lws"));
+    g_auto(Tab) tab = tab_open(test_sample("cholesky-lws"));
     g_assert_cmpfloat(frame_of(&tab)->y.spec->reveal.to, ==, 0);
     const char *settings[][2] = {{"critical-path", ""}, {"highlight", "GEMM"}};
     for (gsize i = 0; i < G_N_ELEMENTS(settings); i++) {
@@ -210,7 +206,7 @@ static void test_scrolls_to_evidence(void) {
 }
 
 static void test_tasks(void) {
-    g_auto(Tab) tab = tab_open(test_built_path("samples/cholesky-dmdas"));
+    g_auto(Tab) tab = tab_open(test_sample("cholesky-dmdas"));
     tab_set(&tab, "lanes", "CUDA*");
     tab_set(&tab, "range", "50:70");
     const char *parts[] = {
@@ -232,7 +228,7 @@ static void test_tasks(void) {
 }
 
 static void test_stepping_through_outliers(void) {
-    g_auto(Tab) tab = tab_open(test_built_path("samples/mpi"));
+    g_auto(Tab) tab = tab_open(test_sample("mpi"));
     tab_set(&tab, "outliers", "");
     double n = lens_result_find_fact(tab.result, "outliers")->value;
     g_assert_cmpfloat(n, >, 1);
@@ -261,13 +257,7 @@ static Tab open_haystack(guint n_lanes, guint n_intervals) {
         }
     }
     lens_trace_finish(trace, hour);
-    LensSource *source = lens_source_new("haystack");
-    GPtrArray *runs = lens_runs_new();
-    LensRun *run = lens_run_new(source);
-    lens_source_unref(source);
-    run->trace = trace;
-    g_ptr_array_add(runs, run);
-    Tab tab = tab_of(runs);
+    Tab tab = tab_of(test_runs_add(lens_runs_new(), "haystack", trace));
     tab_set(&tab, "color", "rare=#ff0000");
     return tab;
 }
@@ -310,7 +300,7 @@ static LensRgb find_color(const LensFigure *figure, const LensView *view, const 
 }
 
 static void test_colors_stay(void) {
-    g_auto(Tab) tab = tab_open(test_built_path("samples/cholesky-dmdas"));
+    g_auto(Tab) tab = tab_open(test_sample("cholesky-dmdas"));
     LensRgb fetching = find_color(tab.result->figure, tab.view, "FetchingInput");
     tab_set(&tab, "show", "all");
     tab_set(&tab, "range", "30:70");

@@ -4,8 +4,8 @@
 #include "tests/support.h"
 
 #define TREE test_fixture("timeline/tree.trace")
-#define CHOLESKY test_built_path("samples/cholesky-dmdas")
-#define MPI test_built_path("samples/mpi")
+#define CHOLESKY test_sample("cholesky-dmdas")
+#define MPI test_sample("mpi")
 #define ALL_PANELS "ready,gflops,transfers,memory,iterations,breakdown"
 
 /* Takes `run`. */
@@ -17,13 +17,7 @@ static void assert_column(TestRun *run, const char *column, const char *expected
     g_assert_cmpstr(cells->str, ==, expected);
 }
 
-/* Takes `run`, which wrote t.pdf. */
-static char *take_text(TestRun *run) {
-    g_free(test_take_output(run));
-    return test_pdf_text("t.pdf");
-}
-
-#define figure_text(...) take_text(test_cli("timeline", "-o", "t.pdf", __VA_ARGS__))
+#define figure_text(...) test_cli_figure("timeline", __VA_ARGS__)
 
 static void test_lane_table(void) {
     assert_column(test_cli("timeline", TREE), "lane", "proc2 proc10 proc1");
@@ -42,10 +36,9 @@ static void test_sorting_and_filtering(void) {
                   "CUDA1_0 CPU2 CPU10");
     assert_column(test_cli("timeline", CHOLESKY, "--lanes", "MEMMANAGER1"), "lane", "MEMMANAGER1");
     assert_column(test_cli("timeline", MPI, "--lanes", "2_*"), "lane", "2_mpict 2_CPU0");
-    g_autoptr(TestRun) none = test_cli("timeline", TREE, "--lanes", "gamma", "-o", "t.png");
-    g_assert_cmpint(none->status, ==, 0);
-    test_assert_contains(none->err, "no lane matches");
-    test_assert_fails(test_cli("timeline", TREE, "--collapse", "gamma"), 0, "matches --collapse");
+    test_assert_warns(test_cli("timeline", TREE, "--lanes", "gamma", "-o", "t.png"),
+                      "no lane matches");
+    test_assert_warns(test_cli("timeline", TREE, "--collapse", "gamma"), "matches --collapse");
 }
 
 static void test_selection(void) {
@@ -64,18 +57,8 @@ static void test_selection(void) {
 
 static void test_figure_text(void) {
     g_autofree char *text = figure_text(TREE);
-    const char *parts[] = {"Timeline of tree.trace",
-                           "Time (s)",
-                           "alpha",
-                           "proc10",
-                           "reduce",
-                           "blip",
-                           "queue",
-                           "Message",
-                           "Events",
-                           "60 %"};
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        test_assert_contains(text, parts[i]);
+    test_assert_contains_all(text, "Timeline of tree.trace", "Time (s)", "alpha", "proc10",
+                             "reduce", "blip", "queue", "Message", "Events", "60 %");
     g_assert_null(strstr(text, "cores"));
     g_autofree char *all = figure_text(TREE, "--show", "all");
     test_assert_contains(all, "cores");
@@ -99,32 +82,28 @@ static void test_bounds(void) {
     g_autofree char *text = figure_text(CHOLESKY, "--bounds", "--critical-path", "--outliers");
     test_assert_contains(text, "136 ms");
     test_assert_contains(text, "Area bound");
-    test_assert_contains(text, "outlier");
+    test_assert_contains(text, "1 task is an outlier");
     g_autofree char *mpi = figure_text(MPI, "--bounds");
     test_assert_contains(mpi, "42.7 ms");
     test_assert_contains(mpi, "Rank 3");
-    g_autoptr(TestRun) none = test_cli("timeline", TREE, "--bounds", "-o", "t.png");
-    g_assert_cmpint(none->status, ==, 0);
-    test_assert_contains(none->err, "no tasks");
+    test_assert_warns(test_cli("timeline", TREE, "--bounds", "-o", "t.png"), "no tasks");
 }
 
 static void test_panels(void) {
     g_autofree char *text = figure_text(CHOLESKY, "--panel", ALL_PANELS);
-    const char *parts[] = {"Ready", "Submitted", "GFlop/s", "MB/s", "MiB", "MEMNODE4", "Iteration"};
-    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
-        test_assert_contains(text, parts[i]);
+    test_assert_contains_all(text, "Ready", "Submitted", "GFlop/s", "MB/s", "MiB", "MEMNODE4",
+                             "Iteration");
     g_autoptr(TestTable) iterations = test_cli_table("timeline", CHOLESKY, "--table", "iterations");
     g_assert_cmpuint(iterations->n_rows, ==, 14);
     g_assert_cmpfloat(test_number(iterations, 0, "tasks"), ==, 105);
     test_assert_fails(test_cli("timeline", CHOLESKY, "--panel", "ready,flops"), 2, "flops");
-    g_autoptr(TestRun) none = test_cli("timeline", TREE, "--panel", ALL_PANELS, "-o", "t.png");
-    g_assert_cmpint(none->status, ==, 0);
-    test_assert_contains(none->err, "no flop counts");
+    g_autoptr(TestRun) none = test_warned(
+        test_cli("timeline", TREE, "--panel", ALL_PANELS, "-o", "t.png"), "no flop counts");
     test_assert_contains(none->err, "no iterations");
 }
 
 static void test_thinned_arrows(void) {
-    g_autofree char *text = figure_text(test_built_path("samples/cholesky-lws"));
+    g_autofree char *text = figure_text(test_sample("cholesky-lws"));
     g_assert_true(g_regex_match_simple("1 arrow in [0-9]+ is shown", text, 0, 0));
 }
 
@@ -132,13 +111,12 @@ static void test_odd_ranges(void) {
     const char *ranges[] = {"5:5", "1000:2000", "-1e300:1e300", "61.858782:61.858783", "1e18:"};
     for (gsize i = 0; i < G_N_ELEMENTS(ranges); i++) {
         g_autofree char *range = g_strconcat("--range=", ranges[i], NULL);
-        g_free(test_cli_ok("timeline", CHOLESKY, range, "--show=all", "--durations=0:1", "--panel",
-                           ALL_PANELS, "--size=400x300", "-o", "t.png"));
+        test_assert_succeeds(test_cli("timeline", CHOLESKY, range, "--show=all", "--durations=0:1",
+                                      "--panel", ALL_PANELS, "--size=400x300", "-o", "t.png"));
         g_assert_cmpint(test_png_inspect("t.png").width, ==, 400);
     }
-    g_autofree char *warning =
-        test_take_output(test_shell("\"$CLI\" timeline '%s' -r 1000:2000 2>&1", CHOLESKY));
-    test_assert_contains(warning, "the range is outside the trace");
+    test_assert_warns(test_cli("timeline", CHOLESKY, "-r", "1000:2000"),
+                      "the range is outside the trace");
 }
 
 /* A real cannot hold microseconds since 1970. */
@@ -153,15 +131,15 @@ static void test_ranges_are_exact(void) {
     g_autoptr(TestTable) selection =
         test_cli_table("timeline", "late.csv", "--selection", span, "--table", "selection");
     g_assert_cmpfloat(test_number(selection, 0, "total"), ==, 1e-6);
-    test_assert_fails(test_cli("timeline", "late.csv", "-r", "0:1"), 0,
+    test_assert_warns(test_cli("timeline", "late.csv", "-r", "0:1"),
                       "from 1700000000 to 1700000000.00001 s");
 }
 
 static void test_threads_change_nothing(void) {
-    g_free(test_take_output(
+    test_assert_succeeds(
         test_shell("for n in 1 7; do RUNLENS_THREADS=$n \"$CLI\" timeline '%s' --show all --size "
                    "900x200 -o $n.png || exit; done; cmp 1.png 7.png",
-                   CHOLESKY)));
+                   CHOLESKY));
 }
 
 /* The workers' busy time is the task time, and the states are those of the independent reader. */
@@ -206,7 +184,8 @@ static void test_large_pdf(void) {
     const char *trace = test_corpus("starpu/gpu-large/paje.trace.xz");
     if (!trace)
         return;
-    g_autofree char *text = figure_text(trace);
+    test_assert_succeeds(test_cli("timeline", trace, "-o", "t.pdf"));
+    g_autofree char *text = test_pdf_text("t.pdf");
     test_assert_contains(text, "CUDA3_0");
     GStatBuf file;
     g_assert_cmpint(g_stat("t.pdf", &file), ==, 0);

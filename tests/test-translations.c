@@ -1,10 +1,7 @@
 /* The catalogues are complete, and change what people read but nothing that programs read. */
 
-#include <string.h>
-
 #include "tests/support.h"
 
-#define FRENCH "LOCPATH=\"$scratch/locales\" LC_ALL=fr_FR.UTF-8"
 #define ENGLISH "LC_ALL=C.UTF-8"
 
 /* Every command that writes a table, with the options that choose another one. */
@@ -52,62 +49,57 @@ static const char *const table_commands[] = {
 };
 
 static char *run_on_samples(const char *language, const char *arguments) {
-    g_free(test_take_output(
-        test_shell("[ -d locales ] || { mkdir locales && localedef -i fr_FR -f UTF-8 "
-                   "locales/fr_FR.UTF-8; }")));
-    return test_take_output(test_shell("scratch=$PWD && cd '%s' && %s \"$CLI\" %s",
-                                       test_source_path("resources/samples"), language, arguments));
+    return test_take_output(test_shell("scratch=$PWD && cd '%s' && %s \"$CLI\" %s", test_sample(""),
+                                       language, arguments));
 }
 
 /* On failure, run `./dev translations`. */
 static void test_template_is_current(void) {
-    g_free(test_take_output(
-        test_shell("cd '%s' && ./extract | diff runlens.pot - >&2", test_source_path("po"))));
+    test_assert_succeeds(
+        test_shell("cd '%s' && ./extract | diff runlens.pot - >&2", test_source_path("po")));
 }
 
 /* msgcmp refuses a string of the template that is missing, untranslated or fuzzy. */
 static void test_catalogues_are_complete(void) {
-    g_free(test_take_output(test_shell("cd '%s' && for language in $(cat LINGUAS); do "
-                                       "msgfmt --check --output-file=/dev/null $language.po && "
-                                       "msgcmp $language.po runlens.pot || exit; done",
-                                       test_source_path("po"))));
+    test_assert_succeeds(test_shell("cd '%s' && for language in $(cat LINGUAS); do "
+                                    "msgfmt --check --output-file=/dev/null $language.po && "
+                                    "msgcmp $language.po runlens.pot || exit; done",
+                                    test_source_path("po")));
 }
 
 static void test_help_is_french(void) {
-    g_autofree char *commands = run_on_samples(FRENCH, "--help");
+    g_autofree char *commands = run_on_samples(test_french(), "--help");
     test_assert_contains(commands, "Commandes\u00a0:");
     test_assert_contains(commands, "piste par piste");
-    g_autofree char *options = run_on_samples(FRENCH, "timeline --help");
+    g_autofree char *options = run_on_samples(test_french(), "timeline --help");
     test_assert_contains(options, "--critical-path");
     test_assert_contains(options, "la plus longue chaîne de tâches dépendantes");
 }
 
 static void test_diagnosis_is_french(void) {
-    g_autofree char *text = run_on_samples(FRENCH, "diagnose cholesky-lws --format text");
+    g_autofree char *text = run_on_samples(test_french(), "diagnose cholesky-lws --format text");
     test_assert_contains(text, "Chemin critique");
     test_assert_contains(text, "Du travail est allé au mauvais type de worker");
     g_assert_null(strstr(text, " the "));
 }
 
 static void test_series_keep_english_names(void) {
-    g_autofree char *warnings =
-        run_on_samples(FRENCH, "activity cholesky-lws --label Sleeping=Dodo --color Overhead=red "
-                               "--hide Submitted -o \"$scratch/a.pdf\" 2>&1");
+    g_autofree char *warnings = run_on_samples(
+        test_french(), "activity cholesky-lws --label Sleeping=Dodo --color Overhead=red "
+                       "--hide Submitted -o \"$scratch/a.pdf\" 2>&1");
     g_assert_null(strstr(warnings, "--"));
     g_autofree char *text = test_pdf_text("a.pdf");
-    test_assert_contains(text, "Dodo");
+    test_assert_contains_all(text, "Dodo", "Prêtes");
     g_assert_null(strstr(text, "Soumises"));
 }
 
 static void check_same_in_french(const char *command, const char *format) {
     g_autofree char *arguments = g_strdup_printf("%s --format %s", command, format);
     g_autofree char *english = run_on_samples(ENGLISH, arguments);
-    g_autofree char *french = run_on_samples(FRENCH, arguments);
+    g_autofree char *french = run_on_samples(test_french(), arguments);
     g_assert_cmpstr(english, !=, "");
-    if (!g_str_equal(french, english)) {
-        g_test_message("differs in French: %s", arguments);
-        g_test_fail();
-    }
+    if (!g_str_equal(french, english))
+        g_test_fail_printf("differs in French: %s", arguments);
 }
 
 static void test_data_is_not_translated(void) {

@@ -1,3 +1,4 @@
+/* The usage command: its samples, cycles and figures. */
 #include "tests/support.h"
 
 /* Three cycles of 2 s, sampled twice each: CPU-bound, GPU-bound, both. */
@@ -14,10 +15,10 @@
     "time_s,cpu_percent,gpu_percent\n0.500,90.00,5.00\n1.500,80.00,15.00\n2.500,10.00,80.00\n"     \
     "3.500,20.00,100.00\n"
 
-static void assert_series(const char *faststat, const char *kvsp, const char *expected) {
+static void assert_series(const char *faststat, const char *kvsp) {
     g_autofree char *out =
         test_cli_ok("usage", test_write("f.log", faststat), test_write("k.log", kvsp));
-    g_assert_cmpstr(out, ==, expected);
+    g_assert_cmpstr(out, ==, SERIES);
 }
 
 static void test_corpus_series(void) {
@@ -43,7 +44,7 @@ static void test_corpus_series(void) {
 }
 
 static void test_cycles(void) {
-    assert_series(HEADER ROWS, CYCLES, SERIES);
+    assert_series(HEADER ROWS, CYCLES);
     g_autofree char *out = test_cli_ok("usage", "--cycles", "f.log", "k.log");
     g_assert_cmpstr(out, ==,
                     "cycle,start_s,duration_s,cpu_percent,gpu_percent,bound,slow\n"
@@ -75,8 +76,9 @@ static void test_gaps_and_missing_columns(void) {
     g_autofree char *out = test_cli_ok("usage", "f.log");
     g_assert_cmpstr(out, ==,
                     "time_s,cpu_percent,gpu_percent\n0.000,12.125,\n1.000,,\n2.000,31.000,\n");
-    g_free(test_cli_ok("usage", "f.log", "-o", "alone.png"));
-    g_assert_cmpuint(test_png_inspect("alone.png").n_colors, >, 10);
+    g_autofree char *text = test_cli_figure("usage", "f.log");
+    test_assert_contains(text, "CPU");
+    g_assert_null(strstr(text, "GPU"));
 }
 
 static void test_spreadsheet(void) {
@@ -86,42 +88,7 @@ static void test_spreadsheet(void) {
                   "15 %;25.05.2020 14:00:01,500;\"20,00\";16 313 696\r\n"
                   "nvml.usage;time;cpu.idle;mem.total\r\n"
                   "80;25.05.2020 14:00:02,500;90;\r\n100;25.05.2020 14:00:03,500;80;1",
-                  "5/25/2020 2:00:00 PM\tSTART\t7\r5/25/2020 2:00:04 PM\tStart\t8\r", SERIES);
-}
-
-static void test_date_order(void) {
-    const char *kvsp = "2020-01-02 23:59:58,start,1\n2020-01-03 00:00:09,start,2\n";
-    test_write("k.log", kvsp);
-    test_write("f.log", "time,cpu.idle\n01/02/2020 23:59:59,1\n01/03/2020 00:00:01,2\n");
-    test_assert_fails(test_cli("usage", "f.log", "k.log"), 1, "f.log:2: this date is ambiguous");
-    g_autofree char *out = test_cli_ok("usage", "--date-order", "mdy", "f.log", "k.log");
-    g_assert_cmpstr(out, ==, "time_s,cpu_percent,gpu_percent\n1.000,99.00,\n3.000,98.00,\n");
-    assert_series("time,cpu.idle\n01/12/2020 23:59:59,1\n01/13/2020 00:00:01,2\n",
-                  "2020-01-12 23:59:58,start,1\n2020-01-13 00:00:09,start,2\n", out);
-}
-
-static void test_clock_changes(void) {
-    static const char *const stamps[][4] = {
-        {"2020-12-31 23:59:58", "2020-12-31 23:59:59", "2021-01-01 00:00:00",
-         "2021-01-01 00:00:01"},
-        {"2020-03-29 01:59:58", "2020-03-29 01:59:59", "2020-03-29 03:00:00",
-         "2020-03-29 03:00:01"},
-        {"2020-10-25 02:59:58", "2020-10-25 02:59:59", "2020-10-25 02:00:00",
-         "2020-10-25 02:00:01"},
-    };
-    g_setenv("TZ", "America/New_York", TRUE);
-    for (gsize i = 0; i < G_N_ELEMENTS(stamps); i++) {
-        const char *const *at = stamps[i];
-        g_autofree char *faststat =
-            g_strdup_printf("time,cpu.idle\n%s,1\n%s,2\n%s,3\n%s,4\n", at[0], at[1], at[2], at[3]);
-        g_autofree char *kvsp = g_strdup_printf("%s,start,1\n%s,start,2\n", at[1], at[3]);
-        g_autofree char *late = g_strdup_printf("%s,start,1\n%s,start,2\n", at[2], at[3]);
-        assert_series(faststat, kvsp,
-                      "time_s,cpu_percent,gpu_percent\n0.000,98.00,\n1.000,97.00,\n2.000,96.00,\n");
-        assert_series(faststat, late,
-                      "time_s,cpu_percent,gpu_percent\n0.000,97.00,\n1.000,96.00,\n");
-    }
-    g_unsetenv("TZ");
+                  "5/25/2020 2:00:00 PM\tSTART\t7\r5/25/2020 2:00:04 PM\tStart\t8\r");
 }
 
 static void test_bad_input(void) {
@@ -142,71 +109,6 @@ static void test_bad_input(void) {
     g_autoptr(TestTable) table = test_table_parse(cut->out);
     test_assert_contains(cut->err, "f.log:8: the last line is cut short");
     g_assert_cmpuint(table->n_rows, ==, 6);
-}
-
-static void test_many_blocks(void) {
-    g_autoptr(GString) log = g_string_new("time,cpu.idle\n");
-    for (int i = 0; i < 86400; i++)
-        g_string_append_printf(log, "2020-05-25 %02d:%02d:%02d.000,%d\n%s", i / 3600, i / 60 % 60,
-                               i % 60, i % 100, i % 1000 ? "" : "time,cpu.idle\n");
-    test_write("f.log", log->str);
-    for (int threads = 1; threads <= 3; threads += 2) {
-        g_autoptr(TestTable) table =
-            test_take_table(test_shell("RUNLENS_THREADS=%d \"$CLI\" usage f.log", threads));
-        g_assert_cmpuint(table->n_rows, ==, 86400);
-        for (guint i = 0; i < table->n_rows; i++) {
-            g_assert_cmpfloat(test_number(table, i, "time_s"), ==, i);
-            g_assert_cmpfloat(test_number(table, i, "cpu_percent"), ==, 100 - i % 100);
-        }
-    }
-}
-
-/* Plain rows take a faster way than quoted ones. */
-static void test_plain_like_quoted(void) {
-    static const char *const odd[] = {"",    "7.", "1e1", "-0", " 8", "12.3456789012345",
-                                      "007", "n/a"};
-    g_autoptr(GRand) random = g_rand_new_with_seed(5);
-    g_autoptr(GString) plain = g_string_new(HEADER);
-    g_autoptr(GString) quoted = g_string_new(HEADER);
-    for (int i = 0; i < 3000; i++) {
-        g_string_append_printf(plain, "2020-05-25 14:%02d:%02d", i / 60, i % 60);
-        g_string_append_printf(quoted, "\"2020-05-25 14:%02d:%02d\"", i / 60, i % 60);
-        for (int c = 0; c < 3; c++) {
-            char cell[32];
-            g_snprintf(cell, sizeof cell, "%.*f", g_rand_int_range(random, 0, 2 + i / 1000),
-                       g_rand_double_range(random, 0, 100));
-            guint choice = g_rand_int_range(random, 0, 200);
-            const char *text = choice < G_N_ELEMENTS(odd) ? odd[choice] : cell;
-            g_string_append_printf(plain, ",%s%s", text, c == 2 ? "\n" : "");
-            g_string_append_printf(quoted, ",%s%s", text, c == 2 ? "\n" : "");
-        }
-    }
-    g_autofree char *fast =
-        test_cli_ok("usage", "--panel", "nvml.power", test_write("p.log", plain->str));
-    g_autofree char *slow =
-        test_cli_ok("usage", "--panel", "nvml.power", test_write("q.log", quoted->str));
-    test_assert_contains(fast, "gpu_percent,nvml.power\n");
-    g_assert_cmpstr(fast, ==, slow);
-}
-
-static void test_cut_in_last_number(void) {
-    g_autoptr(GString) log = g_string_new("time,cpu.idle");
-    for (int i = 0; i < 20; i++)
-        g_string_append_printf(log, "\n2020-05-25 14:00:%02d,95.50", i);
-    g_autoptr(TestTable) whole = test_cli_table("usage", test_write("f.log", log->str));
-    g_assert_cmpuint(whole->n_rows, ==, 20);
-    g_autoptr(TestRun) cut = test_cli("usage", test_write_bytes("f.log", log->str, log->len - 4));
-    g_autoptr(TestTable) table = test_table_parse(cut->out);
-    test_assert_contains(cut->err, "f.log:21: the last line is cut short");
-    g_assert_cmpuint(table->n_rows, ==, 19);
-    test_write_bytes("f.log", log->str, log->len - 3);
-    test_assert_fails(test_cli("usage", "f.log"), 0, "f.log:21: the last line is cut short");
-
-    /* Whole numbers may have any length. */
-    g_string_replace(log, ".50", "", 0);
-    g_autoptr(TestTable) shorter =
-        test_cli_table("usage", test_write_bytes("f.log", log->str, log->len - 1));
-    g_assert_cmpuint(shorter->n_rows, ==, 20);
 }
 
 static void test_folded_table_and_verdict(void) {
@@ -235,11 +137,11 @@ static void test_range(void) {
 
 static void test_partly_sampled(void) {
     test_write("f.log", HEADER ROWS);
-    g_autoptr(TestRun) whole = test_cli("usage", "--cycles", "f.log", test_write("k.log", CYCLES));
-    g_assert_cmpstr(whole->err, ==, "");
+    test_assert_succeeds(
+        test_quiet(test_cli("usage", "--cycles", "f.log", test_write("k.log", CYCLES))));
     test_write("k.log", CYCLES "2020-05-25 14:00:06,start,10\n2020-05-25 14:00:20,end,10\n");
-    g_autoptr(TestRun) run = test_cli("diagnose", "--format", "text", "f.log", "k.log");
-    test_assert_contains(run->err, "miss part or all of 1 of the 4 cycles");
+    g_autoptr(TestRun) run = test_warned(test_cli("diagnose", "--format", "text", "f.log", "k.log"),
+                                         "miss part or all of 1 of the 4 cycles");
     test_assert_contains(run->out, "of 3 cycles");
 }
 
@@ -251,22 +153,14 @@ static void test_further_kvsp_columns(void) {
     g_assert_cmpstr(test_cell(table, 0, "duration_s"), ==, "1.000");
 }
 
-static void test_mark_in_another_log(void) {
-    g_autofree char *gc = test_read(test_fixture("gc/g1.log"));
-    g_autofree char *mixed = g_strconcat("2020-05-25 14:00:00,start,1\n", gc, NULL);
-    g_autoptr(TestTable) table = test_cli_table("pauses", test_write("gc.log", mixed));
-    g_assert_cmpstr(test_cell(table, 0, "pause_count"), ==, "5");
-}
-
 static void test_figures(void) {
     test_write("f.log", HEADER ROWS);
     test_write("k.log", CYCLES);
-    g_free(test_cli_ok("usage", "k.log", "f.log", "-o", "u.png"));
+    test_assert_succeeds(test_cli("usage", "k.log", "f.log", "-o", "u.png"));
     TestImage image = test_png_inspect("u.png");
     g_assert_cmpfloat_with_epsilon((double)image.width / image.height, 4, 0.02);
-    g_free(
-        test_cli_ok("usage", "k.log", "f.log", "--fold", "--panel", "nvml.power", "-o", "u.pdf"));
-    g_autofree char *text = test_pdf_text("u.pdf");
+    g_autofree char *text =
+        test_cli_figure("usage", "k.log", "f.log", "--fold", "--panel", "nvml.power");
     test_assert_contains(text, "f.log, k.log");
     test_assert_contains(text, "Cycles 7 to 9");
     test_assert_contains(text, "(W)");
@@ -280,17 +174,11 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage/slow-and-killed", test_slow_and_killed);
     g_test_add_func("/usage/gaps-and-missing-columns", test_gaps_and_missing_columns);
     g_test_add_func("/usage/spreadsheet", test_spreadsheet);
-    g_test_add_func("/usage/date-order", test_date_order);
-    g_test_add_func("/usage/clock-changes", test_clock_changes);
     g_test_add_func("/usage/bad-input", test_bad_input);
-    g_test_add_func("/usage/many-blocks", test_many_blocks);
-    g_test_add_func("/usage/plain-like-quoted", test_plain_like_quoted);
-    g_test_add_func("/usage/cut-in-last-number", test_cut_in_last_number);
     g_test_add_func("/usage/folded-table-and-verdict", test_folded_table_and_verdict);
     g_test_add_func("/usage/range", test_range);
     g_test_add_func("/usage/partly-sampled", test_partly_sampled);
     g_test_add_func("/usage/further-kvsp-columns", test_further_kvsp_columns);
-    g_test_add_func("/usage/mark-in-another-log", test_mark_in_another_log);
     g_test_add_func("/usage/figures", test_figures);
     return g_test_run();
 }

@@ -2,12 +2,13 @@
 
 import shutil
 
-from harness import Bench
+from harness import Bench, Word
 
 
 def run(bench: Bench) -> None:
     samples = bench.from_corpus("starpu/gpu-large/activity.data")
-    if samples:
+    raw = bench.from_corpus("starpu/gpu-large/prof_file_user_0")
+    if samples and raw:
         # The script writes beside its input, and older ones take no path with a slash.
         shutil.copyfile(samples, bench.work / "activity.data")
         peer = bench.time_peer(["starpu_workers_activity", "activity.data"])
@@ -16,10 +17,9 @@ def run(bench: Bench) -> None:
         for extension in ("png", "svg", "eps", "csv"):
             bench.command(f"`activity` to {extension.upper()}", "gpu-large, samples",
                           ["activity", samples, "-o", f"a.{extension}"])
-        bench.command("`activity` to PDF", "gpu-large, raw trace",
-                      ["activity", bench.from_corpus("starpu/gpu-large/prof_file_user_0"), "-o", "a.pdf"])
+        bench.command("`activity` to PDF", "gpu-large, raw trace", ["activity", raw, "-o", "a.pdf"])
 
-    def arguments(workers: int, count: int) -> list:
+    def arguments(workers: int, count: int) -> list[Word]:
         path = bench.generate(f"{workers}-{count}.data", [bench.tool("gen-activity"), workers, count])
         return ["activity", path, "-o", "a.pdf"]
 

@@ -2,15 +2,8 @@
 
 from pathlib import Path
 
+from bench_fxt import cholesky
 from harness import Bench
-
-
-def cholesky(bench: Bench, tasks: int, workers: int = 32, ranks: int = 1, seed: int = 7) -> Path:
-    """A folder with the raw traces of a simulated factorisation."""
-    folder = bench.work / f"cholesky-{tasks}-{workers}-{ranks}-{seed}"
-    bench.generate(f"{folder.name}.done",
-                   [bench.tool("gen-fxt"), folder, tasks, workers, ranks, seed])
-    return folder
 
 
 def beside_states(bench: Bench, name: str, trace: Path) -> None:

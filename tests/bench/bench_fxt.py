@@ -1,15 +1,15 @@
 """Raw StarPU traces, tasks.rec, and the tasks and messages commands."""
 
-import subprocess
 from pathlib import Path
 
 from harness import Bench
 
 
-def cholesky(bench: Bench, tasks: int, ranks: int = 1) -> Path:
-    folder = bench.work / f"cholesky-{tasks}-{ranks}"
-    if not folder.exists():
-        subprocess.run([bench.tool("gen-fxt"), folder, str(tasks), "16", str(ranks)], check=True)
+def cholesky(bench: Bench, tasks: int, workers: int = 32, ranks: int = 1, seed: int = 7) -> Path:
+    """A folder with the raw traces of a simulated factorisation."""
+    folder = bench.work / f"cholesky-{tasks}-{workers}-{ranks}-{seed}"
+    bench.generate(f"{folder.name}.done",
+                   [bench.tool("gen-fxt"), folder, tasks, workers, ranks, seed])
     return folder
 
 
@@ -42,4 +42,4 @@ def run(bench: Bench) -> None:
     ]:
         name = f"{tasks:,} tasks, raw" + (f", {ranks} ranks" if ranks > 1 else "")
         bench.scaling(work, name, tasks,
-                      lambda n, ranks=ranks, words=words: [*words, cholesky(bench, n, ranks)])
+                      lambda n: [*words, cholesky(bench, n, 16, ranks, seed=1)])

@@ -2,8 +2,9 @@
 
 import shutil
 from pathlib import Path
+from typing import Optional
 
-from harness import Bench
+from harness import Bench, Measure
 
 
 def models(bench: Bench, count: int, entries: int) -> Path:
@@ -14,7 +15,7 @@ def models(bench: Bench, count: int, entries: int) -> Path:
     return folder
 
 
-def time_original(bench: Bench, folder: Path, script: str):
+def time_original(bench: Bench, folder: Path, script: str) -> Optional[Measure]:
     if not (shutil.which("starpu_perfmodel_plot") and shutil.which("gnuplot")):
         return None
     return bench.time(["env", f"STARPU_PERF_MODEL_DIR={folder.parent.parent}",

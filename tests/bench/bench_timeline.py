@@ -50,7 +50,7 @@ def run(bench: Bench) -> None:
     for shape, size in (("few", 5_000_000), ("lanes", 2_000_000), ("deep", 2_000_000),
                         ("links", 1_000_000), ("containers", 100_000), ("names", 1_000_000)):
         bench.scaling("timeline to PNG", f"{shape}, {size:,}", size,
-                      lambda n, s=shape: ["timeline", paje(bench, s, n), "-o", "t.png"])
+                      lambda n: ["timeline", paje(bench, shape, n), "-o", "t.png"])
 
     large = 100_000_000 if bench.full else 10_000_000
     frames(bench, "few", 1_000_000, "1,000,000 intervals, 24 lanes")

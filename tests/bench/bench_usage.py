@@ -1,7 +1,5 @@
 """Usage logs, beside bottleneck2graph.rb when it lies next to the corpus."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from harness import Bench

@@ -4,8 +4,10 @@
 #include <glib.h>
 
 int main(int argc, char **argv) {
-    if (argc != 3)
+    if (argc != 3) {
+        fputs("usage: gen-activity WORKERS SAMPLES\n", stderr);
         return 2;
+    }
     guint workers = g_ascii_strtoull(argv[1], NULL, 10),
           samples = g_ascii_strtoull(argv[2], NULL, 10);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);

@@ -4,8 +4,8 @@
  * CPUs on each rank. A task runs on the rank that owns the tile it writes. */
 #include <stdlib.h>
 
-#include "../support/fxt-writer.h"
 #include "model/time-sort.h"
+#include "tests/support/fxt-writer.h"
 
 #define TILE_BYTES 819200
 #define SUBMIT_NS 2000

@@ -10,8 +10,10 @@
 
 int main(int argc, char **argv) {
     gint64 n = 0;
-    if (argc != 3 || !lens_parse_int(lens_text(argv[2]), &n))
+    if (argc != 3 || !lens_parse_int(lens_text(argv[2]), &n)) {
+        fputs("usage: gen-usage faststat|kvsp SAMPLES\n", stderr);
         return 2;
+    }
     gboolean is_faststat = g_str_equal(argv[1], "faststat");
     g_autoptr(GRand) random = g_rand_new_with_seed(27);
     if (is_faststat)

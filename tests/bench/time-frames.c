@@ -1,12 +1,12 @@
 /* time-frames SHAPE COUNT [PNG]: builds a trace of COUNT intervals (or links) in memory, and times
  * its timeline as the window uses it. Prints "name value" lines; times are in seconds. */
 #include <sys/resource.h>
-#include <time.h>
 
 #include "base/pyramid.h"
 #include "figures/overview.h"
 #include "figures/registry.h"
 #include "model/trace-builder.h"
+#include "tests/support/runs.h"
 #include "widgets/plot/render.h"
 
 #define WIDTH 1920
@@ -92,13 +92,6 @@ static double now(void) {
     return (double)g_get_monotonic_time() / 1e6;
 }
 
-/* Of all threads together. */
-static double cpu_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static LensResult *compute(const GPtrArray *runs, const char *param, const char *value,
                            const char *name) {
     g_autoptr(LensParams) params = lens_analysis_params_new(&lens_analysis_timeline);
@@ -115,27 +108,25 @@ static LensResult *compute(const GPtrArray *runs, const char *param, const char 
 static void time_frames(const LensFigure *figure, cairo_t *cr) {
     g_autoptr(LensView) view = lens_view_new();
     view->scrolls = TRUE;
-    double worst_frame = 0, worst_cpu = 0, worst_hover = 0;
+    double worst_frame = 0, worst_hover = 0;
     for (int zoom = 36; zoom >= 0; zoom--) {
         double width = ldexp(HOUR_NS / 1e9, -zoom), from = (HOUR_NS / 1e9 - width) * 0.4;
-        double frame = INFINITY, cpu = INFINITY, hover = INFINITY;
+        double frame = INFINITY, hover = INFINITY;
         lens_view_set_range(view, "x-range", (LensSpan){from, from + width});
         for (guint i = 0; i < REPEATS; i++) {
-            double start = now(), cpu_start = cpu_now();
+            double start = now();
             g_autoptr(LensLayout) layout = lens_layout_new(figure, view, WIDTH, HEIGHT, 1, FALSE);
             lens_layout_draw(layout, cr);
             frame = fmin(frame, now() - start);
-            cpu = fmin(cpu, cpu_now() - cpu_start);
             g_auto(LensHit) hit = {0};
             start = now();
             lens_layout_hit(layout, WIDTH / 2.0, HEIGHT / 3.0, &hit);
             hover = fmin(hover, now() - start);
         }
-        worst_cpu = fmax(worst_cpu, cpu);
         worst_frame = fmax(worst_frame, frame);
         worst_hover = fmax(worst_hover, hover);
     }
-    printf("frame %g\nframe_cpu %g\nhover %g\n", worst_frame, worst_cpu, worst_hover);
+    printf("frame %g\nhover %g\n", worst_frame, worst_hover);
 }
 
 static void print_memory(const LensTrace *trace) {
@@ -164,25 +155,21 @@ int main(int argc, char **argv) {
         fputs("usage: time-frames few|bursts|many|deep|links COUNT [PNG]\n", stderr);
         return 2;
     }
-    LensSource *source = lens_source_new(argv[1]);
-    LensRun *run = lens_run_new(source);
-    lens_source_unref(source);
-    run->trace = trace_new(shape, count);
-    g_autoptr(GPtrArray) runs = lens_runs_new();
-    g_ptr_array_add(runs, run);
+    LensTrace *trace = trace_new(shape, count);
+    g_autoptr(GPtrArray) runs = test_runs_add(lens_runs_new(), argv[1], trace);
 
     g_autoptr(LensResult) result = compute(runs, "range", NULL, "open");
     lens_result_unref(compute(runs, "range", "400:3000", "zoom"));
     lens_result_unref(compute(runs, "selection", "400:3000", "select"));
     lens_result_unref(compute(runs, "find", "state5", "find"));
     double start = now();
-    lens_figure_free(lens_overview_new(run->trace));
+    lens_figure_free(lens_overview_new(trace));
     printf("overview %g\n", now() - start);
 
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, HEIGHT);
     cairo_t *cr = cairo_create(surface);
     time_frames(result->figure, cr);
-    print_memory(run->trace);
+    print_memory(trace);
     if (argc > 3)
         cairo_surface_write_to_png(surface, argv[3]);
     cairo_destroy(cr);

@@ -1,6 +1,7 @@
 #include "tests/support/diagnosing.h"
 
 #include "figures/registry.h"
+#include "tests/support/runs.h"
 
 TestSimulation test_healthy_run(guint n_workers, guint32 seed) {
     return (TestSimulation){
@@ -10,14 +11,8 @@ TestSimulation test_healthy_run(guint n_workers, guint32 seed) {
 
 static GPtrArray *runs_new(TestSimulation simulation, const char *name, guint n) {
     GPtrArray *runs = lens_runs_new();
-    for (guint i = 0; i < n; i++, simulation.seed += 1000) {
-        g_autoptr(LensSource) source = lens_source_new(name);
-        LensRun *run = lens_run_new(source);
-        g_free(run->name);
-        run->name = g_strdup(name);
-        run->trace = test_simulate(&simulation);
-        g_ptr_array_add(runs, run);
-    }
+    for (guint i = 0; i < n; i++, simulation.seed += 1000)
+        test_runs_add(runs, name, test_simulate(&simulation));
     return runs;
 }
 
@@ -55,18 +50,4 @@ double test_fact(const LensResult *result, const char *key) {
     const LensFact *fact = lens_result_find_fact(result, key);
     g_assert_nonnull(fact);
     return fact->value;
-}
-
-JsonObject *test_take_object(TestRun *run) {
-    g_autofree char *text = test_take_output(run);
-    g_autoptr(JsonNode) root = test_json_parse(text);
-    return json_node_dup_object(root);
-}
-
-JsonObject *test_json_item(JsonObject *object, const char *list, guint index) {
-    return json_array_get_object_element(json_object_get_array_member(object, list), index);
-}
-
-guint test_json_count(JsonObject *object, const char *list) {
-    return json_array_get_length(json_object_get_array_member(object, list));
 }

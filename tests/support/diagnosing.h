@@ -1,5 +1,4 @@
-/* Runs `diagnose` and `compare`: on simulated runs as the window would, and on files as a script
- * would. */
+/* Runs `diagnose` and `compare` on simulated runs, as the window would. */
 #pragma once
 
 #include "figures/result.h"
@@ -18,14 +17,3 @@ LensResult *test_compare(const TestSimulation *a, const TestSimulation *b, guint
 /* The first finding that has a time, or NULL. */
 const LensFinding *test_first_cause(const LensResult *result);
 double test_fact(const LensResult *result, const char *key);
-
-/* The object that a command prints with --format json. Takes `run`. */
-JsonObject *test_take_object(TestRun *run);
-#define test_cli_object(...) test_take_object(test_cli(__VA_ARGS__, "--format", "json"))
-
-/* An element of one of its lists. */
-JsonObject *test_json_item(JsonObject *object, const char *list, guint index);
-guint test_json_count(JsonObject *object, const char *list);
-
-/* The path of one of the samples. */
-#define test_sample(name) test_source_path("resources/samples/" name)

@@ -1,6 +1,6 @@
-#include "fxt-writer.h"
+#include "tests/support/fxt-writer.h"
 
-#include "../support.h"
+#include "tests/support.h"
 
 #define HANDLE 0x7f001234
 #define FOOTPRINT 0xf00dcafe
@@ -226,12 +226,4 @@ void test_fxt_write_small_run(TestFxt fxt, const char *path) {
     test_fxt_stop_worker(&fxt, 0);
     test_fxt_stop_worker(&fxt, 1);
     test_fxt_close(&fxt);
-}
-
-const char *test_starpu_child(void) {
-    const char *path = test_built_path("runlens-starpu");
-    if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-        return path;
-    g_test_skip("runlens-starpu is not built");
-    return NULL;
 }

@@ -70,6 +70,3 @@ void test_fxt_receive(TestFxt *fxt, int source, gint64 tag, gint64 job);
  * "gemm_big", a name that fills its word, (job 2) from 4 to 4.5 ms, and CPU0 a task with no name
  * (job 3) from 5 to 6 ms. It ends at 7 ms. */
 void test_fxt_write_small_run(TestFxt fxt, const char *path);
-
-/* The path of runlens-starpu. If it was not built, skips the test and returns NULL. */
-const char *test_starpu_child(void);

@@ -1,4 +1,4 @@
-#include "models.h"
+#include "tests/support/models.h"
 
 /* The rest of the line that starts with `keyword`, or `fallback`. */
 static const char *find_line(GStrv lines, const char *keyword, const char *fallback) {

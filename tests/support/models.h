@@ -1,7 +1,7 @@
 /* Performance models written from a short description. */
 #pragma once
 
-#include "../support.h"
+#include "tests/support.h"
 
 /* Writes a scratch model in format 45 and returns `name`. Each line of `description` is one of
  *

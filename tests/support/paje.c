@@ -1,4 +1,4 @@
-#include "support/paje.h"
+#include "tests/support/paje.h"
 
 #include <stdlib.h>
 

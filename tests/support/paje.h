@@ -1,7 +1,7 @@
 /* Small Paje traces for tests, and checks on what `states` prints. */
 #pragma once
 
-#include "support.h"
+#include "tests/support.h"
 
 /* Events 0 to 3 define container, state, variable and event types, 4 link types and 5 values.
  *   6 create (time alias type parent name)      7 destroy (time type container)
