@@ -44,7 +44,6 @@ static void draw_picture(LensErrand *errand) {
 
 static void on_drawn(LensErrand *errand) {
     g_autofree Work *work = (Work *)errand;
-    g_autoptr(GtkWidget) toplevel = work->toplevel;
     g_autoptr(LensPreview) self = work->owner;
     if (self->view)
         lens_view_free(work->view);
@@ -54,6 +53,7 @@ static void on_drawn(LensErrand *errand) {
     self->picture = work->picture;
     self->is_drawing = FALSE;
     gtk_widget_queue_draw(GTK_WIDGET(self));
+    g_object_unref(work->toplevel);
 }
 
 /* The errand has the view meanwhile, and gives it back unless a newer one has come. */

@@ -42,7 +42,29 @@ static void run_export(LensErrand *errand) {
     lens_export_job_run(&((Export *)errand)->job);
 }
 
-static void announce(LensWindow *self, const LensExportJob *job) {
+static void give_text(G_GNUC_UNUSED GtkClipboard *clipboard, GtkSelectionData *selection,
+                      G_GNUC_UNUSED guint info, gpointer text) {
+    gtk_selection_data_set_text(selection, text, -1);
+}
+
+static void free_text(G_GNUC_UNUSED GtkClipboard *clipboard, gpointer text) {
+    g_free(text);
+}
+
+/* Takes `text`. gtk_clipboard_set_text would copy it, and a table can be very long. */
+static void offer_text(GtkClipboard *clipboard, char *text) {
+    g_autoptr(GtkTargetList) list = gtk_target_list_new(NULL, 0);
+    gtk_target_list_add_text_targets(list, 0);
+    int n_targets;
+    GtkTargetEntry *targets = gtk_target_table_new_from_list(list, &n_targets);
+    if (gtk_clipboard_set_with_data(clipboard, targets, n_targets, give_text, free_text, text))
+        gtk_clipboard_set_can_store(clipboard, NULL, 0);
+    else
+        g_free(text);
+    gtk_target_table_free(targets, n_targets);
+}
+
+static void announce(LensWindow *self, LensExportJob *job) {
     if (job->path) {
         g_autofree char *name = g_filename_display_basename(job->path);
         g_autofree char *text = g_strdup_printf(_("Saved as %s"), name);
@@ -51,7 +73,7 @@ static void announce(LensWindow *self, const LensExportJob *job) {
         gtk_clipboard_set_image(get_clipboard(self), job->image);
         lens_toast_show(self->toast, _("The figure is on the clipboard"));
     } else {
-        gtk_clipboard_set_text(get_clipboard(self), job->text, -1);
+        offer_text(get_clipboard(self), g_steal_pointer(&job->text));
         lens_toast_show(self->toast, _("The table is on the clipboard"));
     }
 }
