@@ -98,7 +98,7 @@ static void test_rows_as_printed(void) {
                            "Event, a, Mark, 0.5, tick\n"
                            "State, a, Call, 0, 1, 1, 0, main\n"
                            "State, a, Call, 1, 3, 2, 0, sort<int, less>(a, b)\n"
-                           "State, a, Call, 3, 6, 3, 0, a<b, further\n");
+                           "State, a, Call, 3, 6, 3, 0, a<b, 4096\n");
     g_autoptr(TestRun) run = test_quiet(test_cli("dump", "-l", "1", "rows.csv"));
     test_assert_contains(run->out, "Event, a, Mark, 0.5, tick\n");
     g_autoptr(TestTable) table = test_cli_table("states", "rows.csv");
@@ -131,7 +131,16 @@ static void test_links(void) {
                     "Link, 0, Link, 3.0, 4.0, 1.0, n, beta, alpha, k\n");
     assert_dump_has("18 1 0 L m a k\n18 2 0 L m a k\n19 3 0 L m b k\n19 4 0 L m b j\n",
                     "only one end (2 times)",
-                    "0\nLink, 0, Link, 2.0, 3.0, 1.0, m, alpha, beta, k\nC");
+                    "0\nLink, 0, Link, 1.0, 3.0, 2.0, m, alpha, beta, k\nC");
+    assert_dump_has(
+        "18 1 0 L m a k\n18 2 0 L n b k\n18 3 0 L o a k\n19 5 0 L m b k\n19 7 0 L m a k\n"
+        "19 9 0 L m b k\n19 11 0 L p a k\n19 13 0 L q b k\n18 10 0 L p b k\n18 12 0 L q a k\n",
+        NULL,
+        "Link, 0, Link, 1.0, 5.0, 4.0, m, alpha, beta, k\n"
+        "Link, 0, Link, 2.0, 7.0, 5.0, n, beta, alpha, k\n"
+        "Link, 0, Link, 3.0, 9.0, 6.0, o, alpha, beta, k\n"
+        "Link, 0, Link, 10.0, 11.0, 1.0, p, beta, alpha, k\n"
+        "Link, 0, Link, 12.0, 13.0, 1.0, q, alpha, beta, k\n");
 }
 
 static void test_damage(void) {

@@ -125,6 +125,42 @@ static void test_counts_agree(void) {
             test_cell(states, test_find_state(states, "Worker State", "Overhead"), columns[i]));
 }
 
+static void test_commas_in_rows(void) {
+    test_write_paje("t.trace", "6 0 c P 0 \"cpu(0,1)\"\n6 0 d P 0 \"node 1, core 0\"\n"
+                               "10 1 c S \"map<int, int>::find\"\n10 2 c S \"map<int, int>::add\"\n"
+                               "10 1 d S \"loop [0,10)\"\n10 4 d S gemm,nt\n7 9 P d\n");
+    g_autoptr(TestRun) direct = test_shell("\"$CLI\" states --by worker - < t.trace");
+    g_autoptr(TestRun) through_rows =
+        test_shell("\"$CLI\" dump t.trace | grep ^State | \"$CLI\" states --by worker -");
+    test_assert_contains(direct->out, "\"node 1, core 0\",\"loop [0,10)\",1,3.0");
+    g_assert_cmpstr(through_rows->out, ==, direct->out);
+    test_assert_fails(
+        test_cli("states", test_write("w.csv", "State, b, S, 1, 2, 1, 0, Wait, send\n")), 0,
+        "what follows “Wait”");
+}
+
+/* pj_dump prints a container's times with six digits. */
+static void test_rows_since_1970(void) {
+    g_autoptr(TestTable) lanes = test_cli_table(
+        "timeline", test_write("r.csv", "Container, 0, 0, 0, 1.7e+09, 1.7e+09, 0\n"
+                                        "Container, 0, Proc, 1.7e+09, 1.7e+09, 10, a\n"
+                                        "State, a, S, 1700003001.0, 1700003004.0, 3.0, 0.0, A\n"
+                                        "State, a, S, 1700003005.0, 1700003009.0, 4.0, 0.0, B\n"));
+    g_assert_cmpfloat(test_number(lanes, 0, "busy_percent"), ==, 70);
+}
+
+static void test_namesakes_by_worker(void) {
+    test_write_paje("t.trace", "6 0 x P a main\n6 0 y P b main\n6 0 z P b main\n6 0 w P b alpha\n"
+                               "10 1 x S A\n10 2 y S A\n10 4 z S A\n10 8 w S A\n7 9 P b\n");
+    g_autoptr(TestTable) table = test_cli_table("states", "--by", "worker", "t.trace");
+    const char *const workers[] = {"alpha", "beta/main #2", "beta/main", "alpha/main"};
+    const double totals[] = {1, 5, 7, 8};
+    for (gsize i = 0; i < G_N_ELEMENTS(workers); i++)
+        g_assert_cmpfloat(test_number(table, test_find_row(table, "worker", workers[i]), "total"),
+                          ==, totals[i]);
+    test_assert_fails(test_cli("states", "-r", "50:60", "t.trace"), 0, "outside the trace");
+}
+
 static void test_rows(void) {
     test_write("clean.csv", rows);
     const char *const edits[] = {
@@ -188,6 +224,9 @@ int main(int argc, char **argv) {
     g_test_add_func("/states/dump", test_dump);
     g_test_add_func("/states/rows-under-a-banner", test_rows_under_a_banner);
     g_test_add_func("/states/counts-agree", test_counts_agree);
+    g_test_add_func("/states/commas-in-rows", test_commas_in_rows);
+    g_test_add_func("/states/rows-since-1970", test_rows_since_1970);
+    g_test_add_func("/states/namesakes-by-worker", test_namesakes_by_worker);
     g_test_add_func("/states/rows", test_rows);
     g_test_add_func("/states/compat", test_compat);
     return g_test_run();

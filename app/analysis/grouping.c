@@ -1,5 +1,7 @@
 #include "analysis/grouping.h"
 
+#include "base/id-map.h"
+
 static const char *label_of(const LensTrace *trace, const LensContainer *container, LensBy by,
                             char rank[static 12]) {
     switch (by) {
@@ -17,6 +19,37 @@ static const char *label_of(const LensTrace *trace, const LensContainer *contain
     }
 }
 
+/* By container: a longer name for each that has states and shares its name with another such, as in
+ * "p1/main" or "p1/main #2"; otherwise NULL. */
+static GPtrArray *name_namesakes(const LensTrace *trace) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(names, (gint)trace->containers->len);
+    g_auto(LensIdMap) bearers = {0}; /* by name: the container, or the root if there are several */
+    g_autofree guint8 *has_states = g_new0(guint8, trace->containers->len);
+    for (guint32 i = 0; i < trace->lanes->len; i++) {
+        const guint32 index = lens_trace_lane(trace, i)->container;
+        const guint32 name = lens_trace_container(trace, index)->name;
+        has_states[index] = TRUE;
+        if (lens_id_map_claim(&bearers, name, index) != index)
+            lens_id_map_set(&bearers, name, 0);
+    }
+    g_auto(LensIdMap) counts = {0}; /* by the two names */
+    for (guint32 i = 1; i < trace->containers->len; i++) {
+        const LensContainer *container = lens_trace_container(trace, i);
+        if (!has_states[i] || lens_id_map_get(&bearers, container->name) != 0)
+            continue;
+        const guint32 parent =
+            container->parent ? lens_trace_container(trace, container->parent)->name : 0;
+        const gint64 pair = lens_id_pair(parent, container->name);
+        const guint32 number = lens_id_map_claim(&counts, pair, 0) + 1;
+        lens_id_map_set(&counts, pair, number);
+        names->pdata[i] =
+            g_strdup_printf(number > 1 ? "%s%s%s #%u" : "%s%s%s", lens_trace_name(trace, parent),
+                            parent ? "/" : "", lens_trace_name(trace, container->name), number);
+    }
+    return names;
+}
+
 static int compare_labels(gconstpointer a, gconstpointer b) {
     return lens_natural_compare(*(const char *const *)a, *(const char *const *)b);
 }
@@ -27,10 +60,13 @@ LensGrouping *lens_grouping_new(const LensTrace *trace, LensBy by) {
     grouping->of_container = g_new(guint32, trace->containers->len);
 
     g_autoptr(LensNames) seen = lens_names_new();
+    g_autoptr(GPtrArray) longer = by == LENS_BY_WORKER ? name_namesakes(trace) : NULL;
     gboolean has_empty = FALSE;
     for (guint i = 0; i < trace->containers->len; i++) {
         char rank[12];
-        const char *label = label_of(trace, lens_trace_container(trace, i), by, rank);
+        const char *label = longer && longer->pdata[i]
+                                ? longer->pdata[i]
+                                : label_of(trace, lens_trace_container(trace, i), by, rank);
         grouping->of_container[i] = lens_names_intern(seen, lens_text(label));
         has_empty |= *label == '\0';
     }

@@ -2,6 +2,7 @@
 
 #include <locale.h>
 
+#include "base/number.h"
 #include "figures/view-params.h"
 
 static const LensParam range_params[] = {
@@ -111,4 +112,15 @@ gboolean lens_request_get_time_range(const LensRequest *request, const LensTrace
     if (isinf(span.to))
         range->end = MAX(trace->span.end, range->start);
     return TRUE;
+}
+
+void lens_result_warn_if_outside(LensResult *result, const LensTrace *trace, LensTimeRange range) {
+    if (range.start <= trace->span.end && range.end >= trace->span.start)
+        return;
+    char start[LENS_NUMBER_SIZE], end[LENS_NUMBER_SIZE];
+    lens_format_real(start, lens_trace_to_unit(trace, trace->span.start));
+    lens_format_real(end, lens_trace_to_unit(trace, trace->span.end));
+    lens_problems_add(result->problems, 0,
+                      _("the range is outside the trace, which lasts from %s to %s %s"), start, end,
+                      lens_trace_unit_name(trace));
 }

@@ -79,6 +79,9 @@ static inline LensRun *lens_request_get_run(const LensRequest *request, guint in
  * trace's own, and so are both by default. Fails if a named range does not exist in the trace. */
 gboolean lens_request_get_time_range(const LensRequest *request, const LensTrace *trace,
                                      LensTimeRange *range, GError **error);
+
+/* An empty result would otherwise pass for a quiet stretch. */
+void lens_result_warn_if_outside(LensResult *result, const LensTrace *trace, LensTimeRange range);
 gboolean lens_request_has_time_range(const LensRequest *request);
 
 /* The view that the figure parameters describe. Fails on a wrong size, colour or label. */

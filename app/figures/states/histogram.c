@@ -52,6 +52,13 @@ static void place_edges(Histogram *histogram) {
     }
     if (high == 0)
         return;
+    /* One length alone gets one bin around it, which the axis can show. */
+    if (high - low < 1.5 * tick && low > 100 * tick) {
+        histogram->n_bins = 1;
+        histogram->edges[0] = low * 0.99;
+        histogram->edges[1] = low * 1.01;
+        return;
+    }
     histogram->is_log = high / low >= WIDE_RATIO;
     histogram->n_bins = (guint)fmax(1, fmin(round((high - low) / tick), MAX_BINS));
     for (guint i = 0; i <= histogram->n_bins; i++) {
@@ -115,7 +122,8 @@ static LensPanel *add_panel(const Histogram *histogram, LensFigure *figure, doub
     LensAxisSpec x = {.label = label,
                       .unit = lens_trace_unit_name(lens_states_trace(histogram->states, 0)),
                       .scale = histogram->is_log ? LENS_SCALE_LOG : LENS_SCALE_LINEAR,
-                      .range_name = "duration-range"};
+                      .range_name = "duration-range",
+                      .from_zero = histogram->n_bins == 1};
     LensAxisSpec y = {.label = _("Count"), .ticks = LENS_TICKS_WHOLE, .from_zero = TRUE};
     LensPanel *panel = lens_figure_add_panel(figure, lens_figure_add_axis(figure, &x),
                                              lens_figure_add_axis(figure, &y), weight);

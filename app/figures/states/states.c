@@ -228,6 +228,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
             !lens_request_get_time_range(request, lens_states_trace(&states, run),
                                          &states.ranges[run], error))
             return FALSE;
+        lens_result_warn_if_outside(result, lens_states_trace(&states, run), states.ranges[run]);
         lens_states_add_entries(&states, run);
     }
     warn_of_unknown_names(&states, "names", result);

@@ -57,13 +57,15 @@ static void timeline_init(LensTimeline *timeline, const LensRequest *request, Le
 
 static LensAxis *add_time_axis(const LensTimeline *timeline) {
     const LensTrace *trace = timeline->trace;
-    LensTimeRange extent = {MIN(trace->span.start, timeline->range.start),
-                            MAX(trace->span.end, timeline->range.end)};
+    /* An instant is shown as one tick, so that the picture has only what the numbers have. */
+    LensTimeRange shown = timeline->range;
+    shown.end += shown.end == shown.start && trace->span.end > trace->span.start;
+    LensTimeRange extent = {MIN(trace->span.start, shown.start), MAX(trace->span.end, shown.end)};
     LensAxisSpec spec = {.label = _("Time"),
                          .unit = lens_trace_unit_name(trace),
                          .range_name = "x-range",
                          .extent = lens_timeline_to_span(trace, extent),
-                         .initial = lens_timeline_to_span(trace, timeline->range)};
+                         .initial = lens_timeline_to_span(trace, shown)};
     return lens_figure_add_axis(timeline->figure, &spec);
 }
 
@@ -140,18 +142,6 @@ static void add_controls(LensTimeline *timeline) {
     lens_timeline_offer_panels(timeline);
 }
 
-static void warn_if_outside(const LensTimeline *timeline) {
-    const LensTrace *trace = timeline->trace;
-    if (timeline->range.start <= trace->span.end && timeline->range.end >= trace->span.start)
-        return;
-    char start[LENS_NUMBER_SIZE], end[LENS_NUMBER_SIZE];
-    lens_format_real(start, lens_trace_to_unit(trace, trace->span.start));
-    lens_format_real(end, lens_trace_to_unit(trace, trace->span.end));
-    lens_problems_add(timeline->result->problems, 0,
-                      _("the range is outside the trace, which lasts from %s to %s %s"), start, end,
-                      lens_trace_unit_name(trace));
-}
-
 static gboolean compute(const LensRequest *request, LensResult *result, GError **error) {
     g_auto(LensTimeline) timeline;
     timeline_init(&timeline, request, result);
@@ -162,7 +152,7 @@ static gboolean compute(const LensRequest *request, LensResult *result, GError *
     lens_timeline_choose_contents(&timeline);
     if (g_cancellable_set_error_if_cancelled(request->cancellable, error))
         return FALSE;
-    warn_if_outside(&timeline);
+    lens_result_warn_if_outside(result, timeline.trace, timeline.range);
     lens_timeline_arrange_rows(&timeline);
     lens_timeline_read_search(&timeline);
 

@@ -1,8 +1,9 @@
 #include "io/paje/links.h"
 
+/* The links of one key that wait for the same end, oldest first. */
 typedef struct LensOpenLink {
-    guint32 hash, link;
-    gint64 line; /* of its first end; 0 in a free slot */
+    guint32 hash, first, last;
+    gint64 line; /* of the first one's first end; 0 in a free slot */
 } Open;
 
 void lens_paje_links_clear(LensPajeLinks *links) {
@@ -48,25 +49,30 @@ static void remove_at(LensPajeLinks *links, gsize place) {
     }
 }
 
-static void warn_of_one_end(LensDraft *draft, const Open *open) {
-    lens_input_warn(draft->input, open->line, _("dropped the link “%s”, which has only one end"),
-                    lens_trace_name(draft->trace, lens_trace_link(draft->trace, open->link)->key));
+/* Until its other end comes, the container that a link lacks stands for the next that waits. */
+static guint32 *next_waiting(LensLink *link) {
+    return link->end == LENS_NO_TIME ? &link->to : &link->from;
 }
 
-static gboolean complete(LensLink *link, const LensLink *half) {
-    if (link->end == LENS_NO_TIME && half->end != LENS_NO_TIME) {
+static void complete(LensLink *link, const LensLink *half) {
+    if (link->end == LENS_NO_TIME) {
         link->end = half->end;
         link->to = half->to;
         link->bytes = link->bytes < 0 ? half->bytes : link->bytes;
-    } else if (link->start == LENS_NO_TIME && half->start != LENS_NO_TIME) {
+    } else {
         link->start = half->start;
         link->from = half->from;
         link->value = half->value;
         link->bytes = half->bytes < 0 ? link->bytes : half->bytes;
-    } else {
-        return FALSE;
     }
-    return TRUE;
+}
+
+static guint32 append(LensDraft *draft, const LensLink *half, LensText key) {
+    LensLink link = *half;
+    link.key = lens_draft_append(draft, key);
+    *next_waiting(&link) = LENS_NONE;
+    g_array_append_val(draft->trace->links, link);
+    return draft->trace->links->len - 1;
 }
 
 void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink *half,
@@ -76,30 +82,40 @@ void lens_paje_links_add(LensPajeLinks *links, LensDraft *draft, const LensLink 
     if (2 * links->count >= links->capacity)
         grow(links);
     for (gsize place = hash; slot_at(links, place)->line != 0; place++) {
-        const Open *open = slot_at(links, place);
-        LensLink *link = &g_array_index(all, LensLink, open->link);
+        Open *open = slot_at(links, place);
+        LensLink *link = &g_array_index(all, LensLink, open->first);
         if (open->hash != hash || link->container != half->container || link->type != half->type ||
             !lens_text_is(key, lens_trace_name(draft->trace, link->key)))
             continue;
-        const gboolean is_whole = complete(link, half);
-        if (!is_whole)
-            warn_of_one_end(draft, open);
-        remove_at(links, place);
-        if (is_whole)
+        if ((link->end == LENS_NO_TIME) == (half->end == LENS_NO_TIME)) {
+            const guint32 added = append(draft, half, key);
+            *next_waiting(&g_array_index(all, LensLink, open->last)) = added;
+            open->last = added;
             return;
-        break;
+        }
+        open->first = *next_waiting(link);
+        complete(link, half);
+        if (open->first == LENS_NONE)
+            remove_at(links, place);
+        return;
     }
     links->count++;
-    insert(links, (Open){hash, all->len, draft->line});
-    g_array_append_val(all, *half);
-    g_array_index(all, LensLink, all->len - 1).key = lens_draft_append(draft, key);
+    const guint32 added = append(draft, half, key);
+    insert(links, (Open){hash, added, added, draft->line});
 }
 
 void lens_paje_links_finish(const LensPajeLinks *links, LensDraft *draft) {
-    for (gsize i = 0; i < links->capacity; i++)
-        if (links->open[i].line != 0)
-            warn_of_one_end(draft, &links->open[i]);
     GArray *all = draft->trace->links;
+    for (gsize place = 0; place < links->capacity; place++) {
+        const Open *open = &links->open[place];
+        for (guint32 i = open->first; open->line != 0 && i != LENS_NONE;) {
+            LensLink *link = &g_array_index(all, LensLink, i);
+            lens_input_warn(draft->input, open->line,
+                            _("dropped the link “%s”, which has only one end"),
+                            lens_trace_name(draft->trace, link->key));
+            i = *next_waiting(link);
+        }
+    }
     guint kept = 0;
     for (guint i = 0; i < all->len; i++) {
         const LensLink link = g_array_index(all, LensLink, i);

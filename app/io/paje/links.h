@@ -1,5 +1,6 @@
-/* Pairing the two ends of each link, whichever comes first. Only the links that wait for an end are
- * indexed, so the index is small and in the cache however many links a trace has. */
+/* Pairing the two ends of each link, whichever comes first. Links that share a key are paired in
+ * order, as MPI delivers them. Only the links that wait for an end are indexed, so the index is
+ * small and in the cache however many links a trace has. */
 #pragma once
 
 #include "io/paje/draft.h"

@@ -17,13 +17,14 @@ typedef struct {
     LensRowStates states;
     LensIdMap states_by_word; /* (type, value as printed) */
     gint64 n_rows;
-    LensTime end; /* the latest in a row that is not a container's */
+    LensTimeRange exact; /* of the rows that are not a container's; reversed with none */
+    LensTime longest;    /* among the containers, the root aside */
 } Reader;
 
 /* What the head of a file shows. */
 typedef struct {
     guint n_rows, n_foreign;
-    gboolean is_starpu, has_bare_states;
+    gboolean is_starpu;
 } Survey;
 
 static gboolean is_starpu_row(const LensDumpRow *row) {
@@ -54,7 +55,6 @@ static Survey survey_head(LensCsv *csv, LensText head, guint max_lines) {
             survey.n_foreign++;
         }
     }
-    survey.has_bare_states = layout.has_bare_states;
     return survey;
 }
 
@@ -90,8 +90,9 @@ static gboolean read_times(Reader *reader, const LensDumpRow *row, LensTime time
             !lens_draft_make_room(&reader->draft, real))
             return FALSE;
         lens_row_states_coarsen(&reader->states);
-        if (reader->end != LENS_NO_TIME)
-            reader->end /= 10;
+        if (reader->exact.end != LENS_NO_TIME)
+            reader->exact = (LensTimeRange){reader->exact.start / 10, reader->exact.end / 10};
+        reader->longest /= 10;
         i = -1;
     }
     if (times[0] == LENS_NO_TIME)
@@ -122,6 +123,11 @@ static gboolean add_state(Reader *reader, const LensDumpRow *row, guint32 contai
         return TRUE;
     }
     const guint32 word = lens_draft_intern(draft, CELL(VALUE));
+    if (row->has_doubtful_name)
+        lens_draft_warn(draft,
+                        _("took what follows “%s” for a field of pj_dump -u; if the state's name "
+                          "holds that comma, open the Paje file instead"),
+                        lens_trace_name(draft->trace, word));
     guint32 state = lens_id_map_get(&reader->states_by_word, lens_id_pair(type, word));
     if (state == LENS_NONE) {
         state = lens_draft_state(draft, type, lens_starpu_expand(draft, type, word), -1);
@@ -155,8 +161,10 @@ static gboolean add_row(Reader *reader, const LensDumpRow *row) {
         return FALSE;
     const guint32 container = use_container(reader, CELL(CONTAINER), times[0]);
     const guint32 type = lens_draft_intern(draft, CELL(TYPE));
-    if (row->kind != LENS_ROW_CONTAINER)
-        reader->end = MAX(reader->end, times[1]);
+    if (row->kind != LENS_ROW_CONTAINER) {
+        reader->exact.start = MIN(reader->exact.start, times[0]);
+        reader->exact.end = MAX(reader->exact.end, times[1]);
+    }
     if (row->kind == LENS_ROW_STATE)
         return add_state(reader, row, container, type, times);
     if (row->kind == LENS_ROW_VARIABLE)
@@ -180,6 +188,8 @@ static gboolean add_row(Reader *reader, const LensDumpRow *row) {
                 ? 0
                 : lens_draft_create_container(draft, value, value, type, container, times[0]);
         g_array_index(draft->trace->containers, LensContainer, index).end = times[1];
+        if (index != 0)
+            reader->longest = MAX(reader->longest, times[2]);
     }
     return TRUE;
 }
@@ -215,17 +225,27 @@ static gboolean read_lines(Reader *reader, GError **error) {
     return lens_lines_finish(&lines, error);
 }
 
-/* A container's times are rounded, or missing: the exact ones of its rows correct them. */
+static gboolean could_round_to(LensTime exact, LensTime printed) {
+    return fabs((double)printed - (double)exact) <= fabs((double)exact) * CONTAINER_PRECISION;
+}
+
+/* A container's times are rounded, or missing: the exact ones of the other rows correct them. With
+ * times counted from 1970 they may be hours off, though its duration is not. */
 static LensTime fit_containers(Reader *reader) {
     LensTrace *trace = reader->draft.trace;
     LensContainer *containers = (LensContainer *)trace->containers->data;
-    LensTime end = reader->end;
-    for (guint i = 0; i < trace->containers->len; i++) {
-        if (containers[i].end != LENS_NO_TIME && reader->end != LENS_NO_TIME &&
-            fabs((double)(containers[i].end - reader->end)) <=
-                fabs((double)reader->end) * CONTAINER_PRECISION)
-            containers[i].end = LENS_NO_TIME;
-        end = MAX(end, containers[i].end);
+    const LensTimeRange exact = reader->exact;
+    LensTime end = exact.end;
+    for (LensContainer *at = containers; at < containers + trace->containers->len; at++) {
+        if (exact.end != LENS_NO_TIME) {
+            if (could_round_to(exact.start, at->start))
+                at->start = MIN(MAX(at->start, exact.end - reader->longest), exact.start);
+            else if (could_round_to(exact.end, at->start))
+                at->start = MIN(at->start, exact.end);
+            if (at->end != LENS_NO_TIME && could_round_to(exact.end, at->end))
+                at->end = LENS_NO_TIME;
+        }
+        end = MAX(end, at->end);
     }
     for (guint i = 0; i < trace->lanes->len; i++) {
         const LensLane *lane = lens_trace_lane(trace, i);
@@ -240,13 +260,12 @@ static LensTime fit_containers(Reader *reader) {
 
 static gboolean read_rows(LensInput *input, GPtrArray *runs, GError **error) {
     g_autoptr(LensCsv) csv = lens_csv_new(skip_title(lens_input_get_head(input)));
-    Reader reader = {.csv = csv, .end = LENS_NO_TIME};
+    Reader reader = {.csv = csv, .exact = {G_MAXINT64, LENS_NO_TIME}};
     LensDraft *draft = &reader.draft;
     lens_draft_init(draft, input);
     const Survey survey = survey_head(csv, lens_input_get_head(input), G_MAXUINT);
     lens_draft_set_producer(draft, survey.is_starpu);
     lens_row_layout_init(&reader.layout);
-    reader.layout.has_bare_states = survey.has_bare_states;
     draft->trace->state_rows = g_array_new(FALSE, FALSE, sizeof(LensStateRow));
     lens_row_states_init(&reader.states);
 

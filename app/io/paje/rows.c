@@ -1,7 +1,10 @@
 #include "io/paje/rows.h"
 
+#include "base/number.h"
+
 #define STATE_COLUMNS 8
 #define EVENT_COLUMNS 5
+#define MAX_OWN_COLUMNS 64
 
 static const char *const kind_names[] = {"Container", "State", "Event", "Variable", "Link"};
 
@@ -19,15 +22,16 @@ static const char *const cell_names[LENS_N_CELLS][3] = {
     {"Key"},
 };
 
+static const guint own_columns[LENS_N_ROW_KINDS][LENS_N_CELLS] = {
+    [LENS_ROW_CONTAINER] = {2, 3, 4, 5, 6, 0, 7},      [LENS_ROW_STATE] = {2, 3, 4, 5, 6, 7, 8},
+    [LENS_ROW_EVENT] = {2, 3, 4, 0, 0, 0, 5},          [LENS_ROW_VARIABLE] = {2, 3, 4, 5, 6, 0, 7},
+    [LENS_ROW_LINK] = {2, 3, 4, 5, 6, 0, 7, 8, 9, 10},
+};
+static const guint n_own_columns[] = {7, STATE_COLUMNS, EVENT_COLUMNS, 7, 10};
+
 void lens_row_layout_init(LensRowLayout *layout) {
-    *layout = (LensRowLayout){1,
-                              {
-                                  [LENS_ROW_CONTAINER] = {2, 3, 4, 5, 6, 0, 7},
-                                  [LENS_ROW_STATE] = {2, 3, 4, 5, 6, 7, 8},
-                                  [LENS_ROW_EVENT] = {2, 3, 4, 0, 0, 0, 5},
-                                  [LENS_ROW_VARIABLE] = {2, 3, 4, 5, 6, 0, 7},
-                                  [LENS_ROW_LINK] = {2, 3, 4, 5, 6, 0, 7, 8, 9, 10},
-                              }};
+    *layout = (LensRowLayout){.kind_column = 1};
+    memcpy(layout->columns, own_columns, sizeof own_columns);
 }
 
 static LensRowKind find_kind(LensText word) {
@@ -70,8 +74,10 @@ static gboolean read_header(LensRowLayout *layout, const LensText *fields, guint
     if (kind == LENS_ROW_LINK && !columns[LENS_CELL_KEY])
         columns[LENS_CELL_KEY] = n_fields + 1; /* pj_dump prints it but does not name it */
     memcpy(layout->columns[kind], columns, sizeof columns);
-    if (kind == LENS_ROW_STATE)
+    if (kind == LENS_ROW_STATE) {
         memcpy(layout->detail_columns, details, sizeof layout->detail_columns);
+        layout->names_further_columns = n_fields > STATE_COLUMNS;
+    }
     return TRUE;
 }
 
@@ -116,27 +122,49 @@ static const char *skip_brackets(const char *at, const char *end) {
 }
 
 /* pj_dump quotes nothing, but a comma of its own has a space after it, and is not within brackets
- * as in "sort<int, less>". Returns how many fields the state's name spans. */
-static guint rejoin_name(LensText line, LensText *name) {
-    const char *end = line.data + line.length, *start = line.data;
-    for (guint i = 1; i < STATE_COLUMNS; i++) {
-        start = memchr(start, ',', end - start);
-        if (!start || end - start < 3 || start[1] != ' ' || start[2] == '"')
-            return 1;
-        start += 2;
-    }
-    guint n_spanned = 1;
-    const char *at = start, *closed = start;
-    for (; at < end; at++) {
-        if (closed && at >= closed)
+ * as in "sort<int, less>". Returns 0 if the line has more than MAX_OWN_COLUMNS, or quoted ones. */
+static guint split_as_pj_dump(LensText line, LensText *fields) {
+    const char *end = line.data + line.length, *start = line.data, *closed = start;
+    guint n = 0;
+    for (const char *at = start; at <= end; at++) {
+        if (at < end && closed && at >= closed)
             closed = skip_brackets(at, end);
-        const gboolean is_inside = closed && at < closed;
-        if (*at == ',' && !is_inside && (at + 1 == end || at[1] == ' ' || at[1] == ','))
-            break;
-        n_spanned += *at == ',';
+        if (at < end && (*at != ',' || (closed && at < closed) ||
+                         (at + 1 < end && at[1] != ' ' && at[1] != ',')))
+            continue;
+        if (n == MAX_OWN_COLUMNS)
+            return 0;
+        fields[n] = lens_text_strip((LensText){start, at - start});
+        if (fields[n].length > 0 && fields[n].data[0] == '"')
+            return 0;
+        n++;
+        start = at + 1;
     }
-    *name = lens_text_strip((LensText){start, at - start});
-    return n_spanned;
+    while (n > 0 && fields[n - 1].length == 0)
+        n--;
+    return n;
+}
+
+/* Splits again a row of pj_dump's own that has too many fields, since its names may hold commas.
+ * Returns the new count, or 0 if the row is not such a one. */
+static guint rejoin_names(LensText line, LensRowKind kind, LensText fields[MAX_OWN_COLUMNS]) {
+    const gsize kind_length = strlen(kind_names[kind]);
+    if (line.length < kind_length + 2 || memcmp(line.data + kind_length, ", ", 2) != 0)
+        return 0;
+    guint n = split_as_pj_dump(line, fields);
+    /* The time shows where the container's name must end. */
+    double time;
+    for (; n > n_own_columns[kind] && !lens_parse_real(fields[3], &time); n--) {
+        fields[1].length = fields[2].data + fields[2].length - fields[1].data;
+        memmove(&fields[2], &fields[3], (n - 3) * sizeof *fields);
+    }
+    return n;
+}
+
+static void pick_cells(const guint *columns, const LensText *fields, guint n_fields,
+                       LensDumpRow *row) {
+    for (LensCell cell = 0; cell < LENS_N_CELLS; cell++)
+        row->cells[cell] = field_at(fields, n_fields, columns[cell]);
 }
 
 LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, LensDumpRow *row) {
@@ -147,8 +175,7 @@ LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, L
     row->kind = layout->kind_column ? find_kind(field_at(fields, n_fields, layout->kind_column))
                                     : LENS_ROW_STATE;
     const guint *columns = layout->columns[MIN(row->kind, LENS_N_ROW_KINDS - 1)];
-    for (LensCell cell = 0; cell < LENS_N_CELLS; cell++)
-        row->cells[cell] = field_at(fields, n_fields, columns[cell]);
+    pick_cells(columns, fields, n_fields, row);
 
     const LensText start = row->cells[LENS_CELL_START];
     if ((row->kind == LENS_N_ROW_KINDS || start.length == 0 || g_ascii_isalpha(start.data[0])) &&
@@ -157,14 +184,23 @@ LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, L
     if (row->kind == LENS_N_ROW_KINDS)
         return n_fields < EVENT_COLUMNS ? LENS_LINE_TEXT : LENS_LINE_FOREIGN;
 
-    row->has_details = FALSE;
-    layout->has_bare_states |= row->kind == LENS_ROW_STATE && n_fields == STATE_COLUMNS;
+    LensText own[MAX_OWN_COLUMNS];
+    const guint n_columns = n_own_columns[row->kind];
+    const gboolean is_own_layout =
+        layout->kind_column == 1 &&
+        memcmp(columns, own_columns[row->kind], sizeof *own_columns) == 0;
+    const guint n_own =
+        n_fields > n_columns && is_own_layout ? rejoin_names(line, row->kind, own) : 0;
+    if (n_own > 0) {
+        fields = own;
+        n_fields = n_own;
+        pick_cells(columns, fields, n_fields, row);
+    }
+    row->has_details = row->has_doubtful_name = FALSE;
     if (row->kind == LENS_ROW_STATE && n_fields > STATE_COLUMNS) {
-        guint shift = layout->has_bare_states && columns[LENS_CELL_VALUE] == STATE_COLUMNS
-                          ? rejoin_name(line, &row->cells[LENS_CELL_VALUE]) - 1
-                          : 0;
-        shift = MIN(shift, n_fields);
-        read_details(layout, fields + shift, n_fields - shift, row);
+        read_details(layout, fields, n_fields, row);
+        row->has_doubtful_name = n_own == STATE_COLUMNS + 1 && !layout->names_further_columns &&
+                                 !g_ascii_isdigit(fields[STATE_COLUMNS].data[0]);
     }
     return LENS_LINE_ROW;
 }

@@ -32,13 +32,14 @@ typedef struct {
     guint kind_column; /* with none, every row is a state */
     guint columns[LENS_N_ROW_KINDS][LENS_N_CELLS];
     guint detail_columns[LENS_N_FIELDS]; /* of states, where a header names them */
-    gboolean has_bare_states; /* some have no further column, so a bare comma is part of a name */
+    gboolean names_further_columns;
 } LensRowLayout;
 
 typedef struct {
     LensRowKind kind;
-    LensText cells[LENS_N_CELLS];    /* empty where the row lacks one */
-    gboolean has_details;            /* it is a StarPU task with pj_dump -u's further fields */
+    LensText cells[LENS_N_CELLS]; /* empty where the row lacks one */
+    gboolean has_details;         /* it is a StarPU task with pj_dump -u's further fields */
+    gboolean has_doubtful_name; /* one word follows it: a further field, or the rest of the name */
     LensText details[LENS_N_FIELDS]; /* from LENS_FIELD_SIZE on */
 } LensDumpRow;
 
