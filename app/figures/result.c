@@ -82,8 +82,12 @@ void lens_result_add_fact(LensResult *result, const char *key, const char *label
     g_array_append_val(result->facts, fact);
 }
 
-void lens_result_add_count(LensResult *result, const char *key, const char *label, guint count) {
-    lens_result_add_fact(result, key, label, count, "%u", count);
+void lens_result_add_count(LensResult *result, const char *key, const char *one, const char *many,
+                           guint count) {
+    /* GLib has contexts and plurals, but not both at once. */
+    g_autofree char *in_context = g_strconcat(key, "\004", one, NULL);
+    const char *label = ngettext(in_context, many, count);
+    lens_result_add_fact(result, key, label == in_context ? one : label, count, "%u", count);
 }
 
 void lens_result_add_duration(LensResult *result, const char *key, const char *label, double ms) {

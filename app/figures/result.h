@@ -55,8 +55,10 @@ void lens_result_unref(LensResult *result);
 LensTable *lens_result_add_table(LensResult *result, const char *name, const char *title);
 void lens_result_add_fact(LensResult *result, const char *key, const char *label, double value,
                           const char *format, ...) G_GNUC_PRINTF(5, 6);
-/* A count. A tile shows its label after it, so take that from ngettext. */
-void lens_result_add_count(LensResult *result, const char *key, const char *label, guint count);
+/* A count, whose label follows it on a tile. The two forms are translated here, in the context of
+ * `key`, so all three must be literals. */
+void lens_result_add_count(LensResult *result, const char *key, const char *one, const char *many,
+                           guint count);
 /* A fact in milliseconds, shown in a fitting unit. */
 void lens_result_add_duration(LensResult *result, const char *key, const char *label, double ms);
 /* A remark; set the other members through the pointer, which lasts until the next finding. */

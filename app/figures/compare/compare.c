@@ -13,8 +13,8 @@ static void add_facts(const LensSides *sides, LensResult *result) {
                          ratio);
     if (a->n + b->n == 2)
         return;
-    lens_result_add_count(result, "a_runs", ngettext("Run of A", "Runs of A", a->n), a->n);
-    lens_result_add_count(result, "b_runs", ngettext("Run of B", "Runs of B", b->n), b->n);
+    lens_result_add_count(result, "a_runs", "Run of A", "Runs of A", a->n);
+    lens_result_add_count(result, "b_runs", "Run of B", "Runs of B", b->n);
     lens_result_add_duration(result, "a_spread_ms", _("Spread of A"),
                              a->n > 1 ? a->most - a->least : NAN);
     lens_result_add_duration(result, "b_spread_ms", _("Spread of B"),

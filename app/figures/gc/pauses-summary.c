@@ -30,8 +30,7 @@ static void add_facts(const Summary *summary) {
     const LensPauseStats *pauses = &summary->pauses;
     LensResult *result = summary->result;
     if (!lens_gc_choice_hides_pauses(choice)) {
-        lens_result_add_count(result, "pause_count", ngettext("Pause", "Pauses", pauses->count),
-                              pauses->count);
+        lens_result_add_count(result, "pause_count", "Pause", "Pauses", pauses->count);
         lens_result_add_duration(result, "total_pause_ms", _("Total pause"), pauses->total_ms);
         lens_result_add_duration(result, "max_pause_ms", _("Longest pause"), pauses->max_ms);
     }

@@ -143,8 +143,7 @@ static void report_tasks(const LensModelChoice *choice, const GPtrArray *groups,
                                     group->arch->label, group->run->name, ratio));
     }
     if (groups->len > 0)
-        lens_result_add_count(result, "model_tasks",
-                              ngettext("Traced task", "Traced tasks", n_tasks), n_tasks);
+        lens_result_add_count(result, "model_tasks", "Traced task", "Traced tasks", n_tasks);
 }
 
 /* The chosen models, with those in the figure first. */
@@ -164,7 +163,7 @@ void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *gr
                               LensResult *result) {
     guint n_models = choice->models->len, n_faults = 0;
     double speedup = NAN;
-    lens_result_add_count(result, "models", ngettext("Model", "Models", n_models), n_models);
+    lens_result_add_count(result, "models", "Model", "Models", n_models);
     report_tasks(choice, groups, result);
     guint n_earlier = result->findings->len;
     g_autoptr(GPtrArray) items = list_chosen(choice);
@@ -182,7 +181,7 @@ void lens_perfmodel_summarise(const LensModelChoice *choice, const GPtrArray *gr
     if (n_faults == 0 && items->len > 0)
         lens_result_add_finding(result, "no-faults", NULL,
                                 _("Nothing was found that would mislead the scheduler."));
-    lens_result_add_count(result, "model_faults", ngettext("Fault", "Faults", n_faults), n_faults);
+    lens_result_add_count(result, "model_faults", "Fault", "Faults", n_faults);
     if (!isnan(speedup))
         lens_result_add_fact(result, "max_speedup", _("Highest speed-up"), speedup, "%g ×",
                              lens_perfmodel_round(speedup, 3));

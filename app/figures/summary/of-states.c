@@ -154,8 +154,8 @@ void lens_summarise_states(const LensRequest *request, LensTimeRange range, Lens
     g_autoptr(GPtrArray) strings = lens_strings_new();
     Summary summary = {trace, lanes, times, shares, n_named, strings};
     lens_result_add_duration(result, "span_ms", _("Span"), lens_shares_span_ms(shares));
-    lens_result_add_count(result, "lanes", ngettext("Lane", "Lanes", lanes->len), lanes->len);
-    lens_result_add_count(result, "states", ngettext("State", "States", n_states), n_states);
+    lens_result_add_count(result, "lanes", "Lane", "Lanes", lanes->len);
+    lens_result_add_count(result, "states", "State", "States", n_states);
     if (n_named) {
         describe_longest(&summary, result);
         describe_most_uneven(&summary, result);

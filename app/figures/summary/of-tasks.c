@@ -38,8 +38,8 @@ static void add_facts(const LensDiagnosis *diagnosis, LensResult *result) {
     lens_result_add_fact(result, "efficiency", _("Efficiency (bound / makespan)"), efficiency,
                          isnan(efficiency) ? "–" : "%.0f %%", 100 * efficiency);
     lens_result_add_duration(result, "work_ms", _("Task time"), diagnosis->set->work_ms);
-    lens_result_add_count(result, "workers", ngettext("Worker", "Workers", n_workers), n_workers);
-    lens_result_add_count(result, "tasks", ngettext("Task", "Tasks", n_tasks), n_tasks);
+    lens_result_add_count(result, "workers", "Worker", "Workers", n_workers);
+    lens_result_add_count(result, "tasks", "Task", "Tasks", n_tasks);
     lens_result_add_fact(result, "gflops", _("Rate"), diagnosis->gflops,
                          isnan(diagnosis->gflops)    ? "–"
                          : diagnosis->gflops < 999.5 ? "%.3g GFlop/s"

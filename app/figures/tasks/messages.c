@@ -79,8 +79,7 @@ static void add_summary(LensResult *result, const GArray *pairs) {
     }
     double bytes = sum_bytes(pairs);
     g_autofree char *size = size_dup(bytes);
-    lens_result_add_count(result, "messages", ngettext("Message", "Messages", (guint)count),
-                          (guint)count);
+    lens_result_add_count(result, "messages", "Message", "Messages", (guint)count);
     lens_result_add_fact(result, "message_bytes", _("Sent"), bytes, "%s", size);
     lens_result_add_duration(result, "mean_latency_ms", _("Mean latency"),
                              count > 0 ? total_ms / count : NAN);

@@ -41,7 +41,7 @@ static void add_summary(LensResult *result, const LensTaskStats *stats) {
         const LensTypeStats *type = &g_array_index(stats->types, LensTypeStats, i);
         longest_ms = fmax(longest_ms, type->durations_ms[type->count - 1]);
     }
-    lens_result_add_count(result, "tasks", ngettext("Task", "Tasks", stats->count), stats->count);
+    lens_result_add_count(result, "tasks", "Task", "Tasks", stats->count);
     lens_result_add_duration(result, "work_ms", _("Task time"), stats->total_ms);
     lens_result_add_duration(result, "mean_task_ms", _("Mean task"),
                              stats->count > 0 ? stats->total_ms / (double)stats->count : NAN);

@@ -52,7 +52,7 @@ void lens_timeline_bounds_init(LensTimelineBounds *bounds, LensTimeline *timelin
         bounds->outliers = lens_outliers_new(trace, trace->span);
         g_array_append_vals(timeline->found_tasks, bounds->outliers->data, bounds->outliers->len);
         guint n = bounds->outliers->len;
-        lens_result_add_count(result, "outliers", ngettext("Outlier", "Outliers", n), n);
+        lens_result_add_count(result, "outliers", "Outlier", "Outliers", n);
     }
 }
 

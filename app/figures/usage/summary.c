@@ -92,7 +92,7 @@ void lens_usage_summarise(LensResult *result, const LensUsageChoice *choice) {
         return;
     }
     guint n_cycles = choice->last - choice->first + 1;
-    lens_result_add_count(result, "cycles", ngettext("Cycle", "Cycles", n_cycles), n_cycles);
+    lens_result_add_count(result, "cycles", "Cycle", "Cycles", n_cycles);
     lens_result_add_duration(result, "median_cycle_ms", _("Median cycle"), 1000 * choice->median_s);
     report_slow_cycles(result, choice);
     report_bound(result, choice);

@@ -275,8 +275,8 @@ static gboolean read_samples(Reader *reader, GError **error) {
         reader->parsing = batch;
         gsize batch_row = reader->usage->n_samples;
         if ((batch_row + batch.n_rows) * reader->usage->columns->len > LENS_MAX_CELLS)
-            return lens_input_refuse(reader->input, batch.parts[0].first_line, error, _("cells"),
-                                     LENS_MAX_CELLS);
+            return lens_input_refuse(reader->input, batch.parts[0].first_line, error,
+                                     _("the number of cells"), LENS_MAX_CELLS);
         reserve_rows(reader, batch_row + batch.n_rows + 1);
         lens_parallel_for(&reader->loop, 1 + batch.n_parts);
         for (guint i = 0; i < batch.n_parts; i++) {
