@@ -62,7 +62,7 @@ gboolean lens_usage_header_read(LensUsageHeader *header, LensLines *lines, LensC
         return lens_lines_finish(lines, error) &&
                lens_input_fail(lines->input, 1, error, _("expected a header with a “time” column"));
     if (n_fields > LENS_MAX_COLUMNS)
-        return lens_input_refuse(lines->input, lines->number, error, _("columns"),
+        return lens_input_refuse(lines->input, lines->number, error, _("the number of columns"),
                                  LENS_MAX_COLUMNS);
 
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
