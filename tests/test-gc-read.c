@@ -234,6 +234,40 @@ static void test_kinds_and_sizes(void) {
     }
 }
 
+static void test_decimal_commas(void) {
+    const char *const logs[] = {
+        test_sample("dart.log"),           test_sample("g1.log"),
+        test_sample("shenandoah.log"),     test_fixture("gc/dart-old-layouts.log"),
+        test_fixture("gc/jvm7-cms.log"),   test_fixture("gc/node-workers.log"),
+        test_fixture("gc/node-pairs.log"), test_fixture("gc/go-restart.log"),
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(logs); i++) {
+        g_autofree char *points = test_take_output(test_shell("\"$CLI\" pauses - < '%s'", logs[i]));
+        g_autofree char *commas = test_take_output(
+            test_shell("sed -E 's/([0-9])[.]([0-9])/\\1,\\2/g' '%s' | \"$CLI\" pauses -", logs[i]));
+        g_assert_cmpstr(commas, ==, points);
+    }
+}
+
+static void test_dart_row_widths(void) {
+    static const char *const edits[] = {
+        "s/),/), 7,/",                     /* a field too many */
+        "s/), *[0-9]*,/),/",               /* one too few */
+        "s/, */,/g; s/[.]/,/g; s/,]/, ]/", /* decimal commas, and no space to tell them by */
+    };
+    g_autoptr(TestTable) whole =
+        test_cli_table("pauses", "--stream", "main", test_sample("dart.log"));
+    for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {
+        g_autoptr(TestRun) run =
+            test_shell("sed '/^. main .*), *5,/{%s}' '%s' | \"$CLI\" pauses --stream main -",
+                       edits[i], test_sample("dart.log"));
+        g_autoptr(TestTable) table = test_table_parse(run->out);
+        test_assert_contains(run->err, "a pause is left out");
+        g_assert_cmpfloat(test_number(table, 0, "pause_count"), ==,
+                          test_number(whole, 0, "pause_count") - 1);
+    }
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/gc/read/fixtures", test_fixtures);
@@ -248,5 +282,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/gc/read/corpus", test_corpus_logs);
     g_test_add_func("/gc/read/corpus-stalls", test_corpus_stalls);
     g_test_add_func("/gc/read/corpus-rotated", test_corpus_rotated);
+    g_test_add_func("/gc/read/decimal-commas", test_decimal_commas);
+    g_test_add_func("/gc/read/dart-row-widths", test_dart_row_widths);
     return g_test_run();
 }

@@ -11,6 +11,8 @@
 #define MAX_SIZES 12
 #define FEWEST_SIZES 8
 #define OLDEST_LAYOUT_VALUES 16 /* it has no external sizes */
+#define MOST_UNPADDED_VALUES 20
+#define MOST_PADDED_VALUES 22
 #define MAX_LIVE_NAMESAKES 16
 
 typedef struct {
@@ -63,17 +65,20 @@ static gboolean read_opening(LensText line, const char *close, Row *row) {
 }
 
 /* The sign is dropped: only a difference, or a zero, ever has one. */
-static gboolean take_field(LensText *rest, LensDecimal *number) {
+static gboolean take_field(LensText *rest, gboolean comma, LensDecimal *number) {
     lens_scan_blanks(rest);
     lens_scan_take(rest, "-");
-    if (!lens_scan_decimal(rest, FALSE, number))
+    if (!lens_scan_decimal(rest, comma, number))
         return FALSE;
     return lens_scan_take(rest, ",") || lens_scan_starts(*rest, " ]");
 }
 
 static gboolean read_values(LensText rest, Row *row) {
     LensDecimal count, stamp, duration, value;
-    if (!take_field(&rest, &count) || !take_field(&rest, &stamp) || !take_field(&rest, &duration) ||
+    /* Dart puts a space after each comma between fields, so any other is a decimal mark. */
+    const gboolean comma = lens_scan_starts(rest, " ");
+    if (!take_field(&rest, comma, &count) || count.decimals > 0 ||
+        !take_field(&rest, comma, &stamp) || !take_field(&rest, comma, &duration) ||
         !lens_decimal_to_us(stamp, LENS_GC_SECONDS, &row->stamp_us) ||
         !lens_decimal_to_us(duration, LENS_GC_MILLISECONDS, &row->duration_us))
         return FALSE;
@@ -83,11 +88,29 @@ static gboolean read_values(LensText rest, Row *row) {
         row->stamp_us = (gint64)floor(1e6 * lens_decimal_to_real(stamp));
         row->duration_us = (gint64)floor(1e3 * lens_decimal_to_real(duration));
     }
-    for (row->n_values = 0; take_field(&rest, &value); row->n_values++) {
+    for (row->n_values = 0; take_field(&rest, comma, &value); row->n_values++) {
         if (row->n_values < MAX_SIZES)
             row->sizes[row->n_values] = value;
     }
-    return row->n_values >= FEWEST_SIZES && lens_scan_find(rest, "]");
+    return row->n_values >= FEWEST_SIZES && lens_scan_starts(rest, "]");
+}
+
+/* The header's line of units has a column for each value, unless it ends in a blank one, which
+ * stands for several. */
+static void read_units(LensGcReader *reader, LensText line) {
+    if (!lens_scan_past(&line, "(s)  | (ms) |"))
+        return;
+    guint n_values = 1;
+    while (lens_scan_past(&line, "|"))
+        n_values++;
+    lens_scan_blanks(&line);
+    reader->dart_values = lens_scan_starts(line, "]") ? 0 : n_values;
+}
+
+static gboolean fits_header(const LensGcReader *reader, const Row *row) {
+    if (row->padded && reader->dart_values > 0)
+        return row->n_values == reader->dart_values;
+    return row->n_values <= (row->padded ? MOST_PADDED_VALUES : MOST_UNPADDED_VALUES);
 }
 
 /* Groups may share a name. A row then belongs to the one whose counter it continues. */
@@ -152,9 +175,16 @@ LensLineKind lens_gc_read_dart(LensGcReader *reader, LensText line) {
             continue;
         if (!read_values(rest, &row))
             return lens_gc_reader_skip_damaged(reader);
-        add_row(reader, &row);
+        if (fits_header(reader, &row))
+            add_row(reader, &row);
+        else
+            lens_problems_add(reader->problems, reader->line_number,
+                              _("a pause is left out because its row has another number of fields "
+                                "than the header"));
         return LENS_LINE_WHOLE;
     }
+    if (lens_scan_ends(line, "]"))
+        read_units(reader, line);
     if (!reader->dart_started &&
         (lens_scan_ends(line, "reason=initial") || lens_scan_find(line, "| space (reason)") ||
          lens_scan_find(line, "| count | start | gc time"))) {

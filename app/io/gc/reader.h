@@ -75,6 +75,7 @@ typedef struct {
     LensLegacyState legacy;
     gboolean v8_repeats;   /* V8 is out of memory, and prints its last collections again */
     gboolean dart_started; /* the VM's own lines are there, even if no collection is */
+    guint dart_values;     /* in a row after its duration, by the latest header; or 0 */
 } LensGcReader;
 
 typedef enum {
