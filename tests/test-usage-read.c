@@ -198,6 +198,45 @@ static void test_mark_in_another_log(void) {
     g_assert_cmpstr(test_cell(table, 0, "pause_count"), ==, "5");
 }
 
+static void test_short_year_first(void) {
+    static const char *const days[][3] = {
+        {"20/05/25", "20/05/26", "2020-05-25"}, {"23-12-31", "24-01-01", "2023-12-31"},
+        {"20.05.25", "20.05.26", "2020-05-25"}, {"20-May-25", "20-May-26", "2020-05-25"},
+        {"12/05/25", "12/05/26", "2012-05-25"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(days); i++) {
+        g_autofree char *log = g_strdup_printf("time,cpu.idle\n%s 23:59:59,1\n%s 00:00:00,2\n",
+                                               days[i][0], days[i][1]);
+        test_assert_fails(test_cli("usage", test_write("f.log", log)), 1,
+                          "f.log:2: this date is ambiguous");
+        g_autoptr(TestTable) table = test_cli_table("usage", "--date-order", "ymd", "f.log");
+        g_assert_cmpfloat(test_number(table, 1, "time_s"), ==, 1);
+        g_autofree char *info = test_cli_ok("info", "--date-order", "ymd", "f.log");
+        test_assert_contains(info, days[i][2]);
+    }
+    test_write("k.log", "20/05/25 23:59:59,start,1\n20/05/26 00:00:00,start,2\n");
+    test_assert_fails(test_cli("info", "k.log"), 1, "ambiguous");
+    test_write("f.log", "time,cpu.idle\n200525 23:59:59,1\n");
+    test_assert_fails(test_cli("info", "f.log"), 1, "expected a time");
+
+    /* The next day proves that the year is last. One day alone proves nothing. */
+    test_write("f.log", "time,cpu.idle\n25/05/20 23:59:59,1\n26/05/20 00:00:00,2\n");
+    g_autoptr(TestRun) proven = test_cli("usage", "f.log");
+    test_assert_contains(proven->out, "\n1.000,");
+    g_assert_cmpstr(proven->err, ==, "");
+    g_autoptr(TestRun) assumed =
+        test_cli("info", test_write("f.log", "time,cpu.idle\n25/05/20 23:59:59,1\n"));
+    test_assert_contains(assumed->out, "2020-05-25");
+    test_assert_contains(assumed->err, "--date-order ymd");
+}
+
+static void test_split_stamps(void) {
+    test_write("k.log", "2020-05-25 14:00:01,250,start,1\n2020-05-25 14:00:03,000,start,2\n");
+    g_autoptr(TestTable) table =
+        test_cli_table("usage", "--cycles", test_write("f.log", "time,cpu.idle\n" ROWS), "k.log");
+    g_assert_cmpfloat(test_number(table, 0, "duration_s"), ==, 1.75);
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/usage-read/date-spellings", test_date_spellings);
@@ -211,5 +250,7 @@ int main(int argc, char **argv) {
     g_test_add_func("/usage-read/plain-like-quoted", test_plain_like_quoted);
     g_test_add_func("/usage-read/cut-in-last-number", test_cut_in_last_number);
     g_test_add_func("/usage-read/mark-in-another-log", test_mark_in_another_log);
+    g_test_add_func("/usage-read/short-year-first", test_short_year_first);
+    g_test_add_func("/usage-read/split-stamps", test_split_stamps);
     return g_test_run();
 }

@@ -2,7 +2,7 @@
 
 static const LensChoice time_units[] = {{"s"}, {"ms"}, {"us"}, {"ns"}, {0}};
 static const LensChoice versions[] = {{"1.2"}, {"1.3"}, {"1.4"}, {"dev"}, {0}};
-static const LensChoice date_orders[] = {{"dmy"}, {"mdy"}, {0}};
+static const LensChoice date_orders[] = {{"dmy"}, {"mdy"}, {"ymd"}, {0}};
 
 static const LensParam trace_params[] = {
     {"time-unit", 0, LENS_PARAM_CHOICE, NULL,
@@ -16,7 +16,8 @@ static const LensParam trace_params[] = {
 
 static const LensParam usage_params[] = {
     {"date-order", 0, LENS_PARAM_CHOICE, NULL,
-     N_("Whether 01/02/2020 has the day or the month first"), "dmy|mdy", NULL, date_orders},
+     N_("Whether 01/02/20 has the day, the month or the year first"), "dmy|mdy|ymd", NULL,
+     date_orders},
     {0},
 };
 

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     char text[TEXT_SIZE];
     gsize length;
-    Reading plain, day_first, month_first;
+    Reading plain, day_first, month_first, year_first;
 } Day;
 
 static Reading read_day(const char *text, const char *const *formats) {
@@ -23,7 +23,12 @@ static Reading read_day(const char *text, const char *const *formats) {
     const char *after_weekday = strptime_l(text, "%a", &(struct tm){0}, english);
     text = after_weekday ? after_weekday + strspn(after_weekday, "., ") : text;
     Reading reading = {0};
-    for (; *formats && !reading.valid; formats++) {
+    /* Without separators, only all eight digits show where the year ends. */
+    const gsize n_digits = strspn(text, G_CSET_DIGITS);
+    const gboolean is_packed_short = !text[n_digits] && n_digits != 8;
+    for (; *formats && !reading.valid && !is_packed_short; formats++) {
+        if (g_str_has_prefix(*formats, "%y") && n_digits != 2)
+            continue;
         struct tm day = {0};
         const char *end = strptime_l(text, *formats, &day, english);
         if (!end || *end || day.tm_year < 0 ||
@@ -43,6 +48,8 @@ static const Day *find_day(LensText text) {
         "%b %d %Y", "%b %d, %Y", "%b %d, %y", "%b-%d-%Y",    NULL};
     static const char *const day_first[] = {"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y", NULL};
     static const char *const month_first[] = {"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y", NULL};
+    static const char *const year_first[] = {"%y/%m/%d", "%y-%m-%d", "%y.%m.%d",
+                                             "%y-%b-%d", "%y %b %d", NULL};
     static _Thread_local Day day;
     if (text.length != day.length || memcmp(text.data, day.text, text.length) != 0) {
         day.length = text.length;
@@ -51,6 +58,7 @@ static const Day *find_day(LensText text) {
         day.plain = read_day(day.text, plain);
         day.day_first = read_day(day.text, day_first);
         day.month_first = read_day(day.text, month_first);
+        day.year_first = read_day(day.text, year_first);
     }
     return &day;
 }
@@ -73,6 +81,7 @@ static gboolean take_day(LensText text, LensDate *date) {
         date->order = differ ? LENS_DATE_ORDER_AMBIGUOUS : LENS_DATE_ORDER_EITHER;
     }
     date->local_us = reading->start_us;
+    date->year_first_us = day->year_first.start_us;
     return reading->valid;
 }
 
@@ -185,7 +194,8 @@ gboolean lens_date_parse(LensText text, LensDate *date) {
     }
     if (p < end ? !read_rest(day, (LensText){p, end - p}, &parts[0], date) : !take_day(day, date))
         return FALSE;
-    date->local_us +=
-        ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC + micros;
+    micros += ((parts[0] * 60 + parts[1]) * 60 + parts[2]) * (gint64)G_USEC_PER_SEC;
+    date->local_us += micros;
+    date->year_first_us += date->year_first_us ? micros : 0;
     return (guint)parts[0] < 24 && (guint)parts[1] < 60 && (guint)parts[2] <= 60;
 }

@@ -17,6 +17,7 @@ typedef struct {
     gint64 local_us; /* the wall clock as written, in microseconds since 1970-01-01 00:00 */
     LensZone zone;
     LensDateOrder order;
+    gint64 year_first_us; /* the same if 20/05/25 is in 2020; 0 if it cannot be read so */
 } LensDate;
 
 /* Reads all of `text` as a date with a time of day: ISO 8601 with a T or a space, numbers with

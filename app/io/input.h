@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     double unit_ms;             /* the unit of a Paje file's times; 0 lets the reader decide */
     const char *starpu_version; /* of a raw trace: "1.2", "1.3", "1.4", "dev"; NULL to detect it */
-    const char *date_order;     /* "dmy" or "mdy" for dates that could be either; may be NULL */
+    const char *date_order;     /* "dmy", "mdy" or "ymd" for dates that leave it open; or NULL */
     LensDetail detail;
     GCancellable *cancellable; /* may be NULL */
     gssize bytes_total;        /* on disk; these two are accessed atomically */

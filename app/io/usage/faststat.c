@@ -343,14 +343,13 @@ static gboolean read_faststat(LensInput *input, GPtrArray *runs, GError **error)
     for (guint i = 0; i < 2 * reader.batch_size; i++)
         reader.parts[i] =
             (Part){.csv = lens_csv_copy(csv), .digits = g_new0(int, usage->columns->len)};
-    gboolean month_first = FALSE;
-    if (!read_samples(&reader, error) ||
-        !lens_stamps_settle(&reader.stamps, input, &month_first, error))
+    LensStampTurn turn = LENS_TURN_NONE;
+    if (!read_samples(&reader, error) || !lens_stamps_settle(&reader.stamps, input, &turn, error))
         return FALSE;
     if (usage->n_samples == 0)
         return lens_input_fail(input, lines.number, error, _("expected samples under the header"));
-    for (gsize i = 0; month_first && i < usage->n_samples; i++)
-        usage->elapsed_us[i] = lens_stamp_to_month_first(usage->elapsed_us[i]);
+    for (gsize i = 0; turn != LENS_TURN_NONE && i < usage->n_samples; i++)
+        usage->elapsed_us[i] = lens_stamp_turn(usage->elapsed_us[i], turn);
     lens_usage_settle_clock(usage, reader.zones, input);
     review_columns(&reader);
 

@@ -17,6 +17,16 @@ typedef enum {
     ROW_MARK
 } RowKind;
 
+/* The 270 of "14:03:13,270,start,1", where a decimal comma has cut the time in two; else 0. */
+static gint64 find_split_fraction_us(LensText time, LensText next) {
+    gint64 digits = 0;
+    if (next.data != time.data + time.length + 1 || next.data[-1] != ',' ||
+        time.data[time.length - 3] != ':' || (next.length != 3 && next.length != 6) ||
+        !g_ascii_isdigit(next.data[0]) || !lens_parse_int(next, &digits))
+        return 0;
+    return next.length == 3 ? digits * 1000 : digits;
+}
+
 /* The three fields are told by their content, so their order does not matter. Of several numbers,
  * the first after the word is the cycle's. A row with no number leaves `cycle` at -1. */
 static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *stamps,
@@ -26,6 +36,7 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
     gboolean has_word = FALSE;
     gboolean has_time = FALSE;
     gboolean number_follows_word = FALSE;
+    gint64 fraction_us = 0;
     *mark = (LensCycleMark){.cycle = -1};
     for (guint i = 0; i < n_fields; i++) {
         gint64 number = 0;
@@ -38,11 +49,14 @@ static RowKind parse_row(LensCsv *csv, LensText text, gint64 line, LensStamps *s
             has_time = TRUE;
             mark->local_us = date.local_us;
             mark->zone = date.zone;
+            if (!has_word && i + 1 < n_fields)
+                fraction_us = find_split_fraction_us(fields[i], fields[i + 1]);
         } else if (!number_follows_word && lens_csv_parse_fixed(csv, fields[i], 0, &number)) {
             number_follows_word = has_word;
             mark->cycle = number;
         }
     }
+    mark->local_us += number_follows_word ? fraction_us : 0;
     if (has_word && has_time)
         return ROW_MARK;
     if (has_word && n_with_digits >= 2)
@@ -102,9 +116,9 @@ static gboolean read_marks(LensInput *input, GArray *marks, LensStamps *stamps, 
 static gboolean read_kvsp(LensInput *input, GPtrArray *runs, GError **error) {
     g_autoptr(LensCycles) cycles = lens_cycles_new();
     LensStamps stamps = {0};
-    gboolean month_first = FALSE;
+    LensStampTurn turn = LENS_TURN_NONE;
     if (!read_marks(input, cycles->marks, &stamps, error) ||
-        !lens_stamps_settle(&stamps, input, &month_first, error))
+        !lens_stamps_settle(&stamps, input, &turn, error))
         return FALSE;
     guint n_starts = 0;
     gint64 first_us = G_MAXINT64;
@@ -113,7 +127,7 @@ static gboolean read_kvsp(LensInput *input, GPtrArray *runs, GError **error) {
         LensCycleMark *mark = &g_array_index(cycles->marks, LensCycleMark, i);
         n_starts += !mark->is_end;
         mark->cycle = mark->cycle < 0 ? n_starts : mark->cycle;
-        mark->local_us = month_first ? lens_stamp_to_month_first(mark->local_us) : mark->local_us;
+        mark->local_us = lens_stamp_turn(mark->local_us, turn);
         first_us = MIN(first_us, mark->local_us);
         last_us = MAX(last_us, mark->local_us);
     }
