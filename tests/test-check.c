@@ -133,6 +133,29 @@ static void test_report_is_a_pdf(void) {
     test_assert_fails(test_cli("report", log, "-o", "missing/r.pdf"), 1, "missing/r.pdf");
 }
 
+static void test_range_outside_run(void) {
+    static const char *const cases[][2] = {
+        {"g1.log", "max_pause_ms=1"},
+        {"g1.log", "stall_ms=1"},
+        {"g1.log", "bmu:10=1"},
+        {"dart.log", "pause_count=1"},
+        {"mpi", "messages=1"},
+        {"cholesky-lws", "span_ms=1"},
+        {"cholesky-lws", "count:GEMM=1"},
+        {"activity.data", "sleeping_percent=100"},
+        {"faststat.log", "cpu_percent=100"},
+        {"models", "model_faults=100"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+        test_assert_fails(test_cli("check", test_sample(cases[i][0]), "--max", cases[i][1], "-r",
+                                   "100000:200000"),
+                          3, "cannot be measured");
+    /* A quiet stretch within the log does measure as zero. */
+    g_autoptr(TestTable) quiet =
+        test_cli_table("check", test_fixture("gc/g1.log"), "--max", "pause_count=0", "-r", "20:30");
+    assert_verdict(quiet, "pause_count", "0", "pass");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/check/limits", test_limits);
@@ -143,5 +166,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/check/losses-and-tasks", test_losses_and_tasks);
     g_test_add_func("/report/is-a-pdf", test_report_is_a_pdf);
     g_test_add_func("/report/contents", test_report);
+    g_test_add_func("/check/range-outside-run", test_range_outside_run);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 #include "figures/check/metrics.h"
 
+#include "figures/gc/choice.h"
 #include "figures/registry.h"
 
 struct LensMeter {
@@ -110,6 +111,32 @@ static LensWant find_want(const LensMetric *metric) {
     return LENS_WANT_SUMMARY | (reads_table ? LENS_WANT_TABLE : 0);
 }
 
+static gboolean range_misses_log(const LensRequest *request) {
+    LensSpan range_ms = lens_params_get_span(request->params, "range");
+    g_autoptr(GArray) choices = lens_gc_choices_new(request, FALSE, NULL);
+    if (!choices || choices->len == 0)
+        return FALSE;
+    const LensGcChoice *choice = lens_gc_choice_at(choices, 0);
+    LensTimeRange logged_us = choice->logged_us;
+    /* A log may go on after its last collection. */
+    gboolean is_in_tail =
+        logged_us.start < choice->process->last_us && range_ms.to * 1e3 > (double)logged_us.start;
+    return !lens_gc_choice_is_timed(choice) || (logged_us.start == logged_us.end && !is_in_tail);
+}
+
+/* Whether the range holds none of the run's time, where counts and totals would pass as zero.
+ * activity and usage see to that themselves. */
+static gboolean range_misses_run(const LensRequest *request) {
+    const LensRun *run = lens_request_get_run(request, 0);
+    LensTimeRange range;
+    if (request->analysis->needs == LENS_DATA_GC)
+        return range_misses_log(request);
+    if (request->analysis->range_kind < LENS_RANGE_TIME || !run->trace)
+        return lens_run_get_data(run) == LENS_DATA_MODELS;
+    return lens_request_get_time_range(request, run->trace, &range, NULL) &&
+           (range.start > run->trace->span.end || range.end < run->trace->span.start);
+}
+
 /* A run that the analysis cannot use gives an empty result. */
 static LensResult *analyse(const LensMeter *meter, const LensMetric *metric, const char *window,
                            GError **error) {
@@ -127,13 +154,21 @@ static LensResult *analyse(const LensMeter *meter, const LensMetric *metric, con
 
     LensRequest request = {analysis, meter->runs, .params = params, .want = find_want(metric),
                            .cancellable = meter->request->cancellable};
+    if (lens_params_has(meter->request->params, "range") && range_misses_run(&request)) {
+        lens_problems_add_each(meter->warnings, _("%s: the range holds none of this run's time"),
+                               lens_request_get_run(&request, 0)->name);
+        return lens_result_new();
+    }
     g_autoptr(GError) failure = NULL;
     LensResult *result = lens_analysis_run(&request, &failure);
     if (result) {
         for (guint i = 0; i < lens_problems_count(result->problems); i++)
             lens_problems_add_each(meter->warnings, "%s",
                                    lens_problems_get(result->problems, i)->message);
-    } else if (g_error_matches(failure, LENS_ERROR, LENS_ERROR_INPUT)) {
+    } else if (g_error_matches(failure, LENS_ERROR, LENS_ERROR_INPUT) ||
+               (analysis == &lens_analysis_usage &&
+                g_error_matches(failure, LENS_ERROR, LENS_ERROR_USAGE))) {
+        /* The only option that usage can object to here is a range outside the log. */
         lens_problems_add_each(meter->warnings, "%s", failure->message);
         result = lens_result_new();
     } else {
