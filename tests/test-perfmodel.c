@@ -316,6 +316,23 @@ static void test_summary_of_many(void) {
     g_assert_null(strstr(text, "secret"));
 }
 
+static void test_dotted_hosts(void) {
+    test_model_write("site/a/gemm.alpha.lab.example", gemm);
+    test_model_write("site/b/gemm.beta.lab.example", gemm);
+    test_write("site/a/u.log", "time,cpu.idle\n2020-05-25 14:00:00,10\n2020-05-25 14:00:01,20\n");
+    static const char *const commands[] = {"perfmodel site", "report site",
+                                           "perfmodel site/a/gemm*", "report site/a/gemm*"};
+    for (gsize i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *text = test_take_output(test_shell(
+            "\"$CLI\" %s -o out.pdf && pdftotext out.pdf - && pdfinfo out.pdf", commands[i]));
+        test_assert_contains(text, i < 2 ? "variant 2 cuda0_impl0" : "gemm");
+        g_assert_null(strstr(text, "alpha"));
+        g_assert_null(strstr(text, ".lab"));
+    }
+    g_autoptr(TestTable) both = test_cli_table("perfmodel", "site", "-s", "gemm");
+    g_assert_cmpstr(test_cell(both, both->n_rows - 1, "model"), ==, "gemm.beta.lab.example");
+}
+
 int main(int argc, char **argv) {
     test_init(&argc, &argv);
     g_test_add_func("/perfmodel/architectures", test_architectures);
@@ -331,5 +348,6 @@ int main(int argc, char **argv) {
     g_test_add_func("/perfmodel/corpus-points", test_corpus_points);
     g_test_add_func("/perfmodel/hosts-only-when-asked", test_hosts_only_when_asked);
     g_test_add_func("/perfmodel/summary-of-many", test_summary_of_many);
+    g_test_add_func("/perfmodel/dotted-hosts", test_dotted_hosts);
     return g_test_run();
 }

@@ -25,7 +25,7 @@ static gboolean has_only_models(const LensRun *run) {
 static const char *name_run(const LensRun *run) {
     if (!has_only_models(run))
         return run->name;
-    return run->models->len == 1 ? ((const LensPerfModel *)run->models->pdata[0])->symbol
+    return run->models->len == 1 ? ((const LensPerfModel *)run->models->pdata[0])->stem
                                  : _("performance models");
 }
 

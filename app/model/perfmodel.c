@@ -22,10 +22,12 @@ char *lens_perfmodel_name_dup(const char *path) {
 static void name_after_source(LensPerfModel *model) {
     model->name = lens_perfmodel_name_dup(model->source->path);
 
-    /* StarPU 1.0 kept the dots of the host's name. Later versions allow them in the symbol. */
+    /* StarPU 1.0 kept the dots of the host's name. Later versions allow them in the symbol,
+     * and keep them only in a host that STARPU_HOSTNAME gives. */
     const char *dot = model->version ? strrchr(model->name, '.') : strchr(model->name, '.');
     model->symbol = dot ? g_strndup(model->name, dot - model->name) : g_strdup(model->name);
     model->host = g_strdup(dot ? dot + 1 : "");
+    model->stem = g_strndup(model->name, strcspn(model->name, "."));
 }
 
 LensPerfModel *lens_perfmodel_new(LensSource *source, int version) {
@@ -49,6 +51,7 @@ void lens_perfmodel_free(LensPerfModel *model) {
     g_free(model->name);
     g_free(model->symbol);
     g_free(model->host);
+    g_free(model->stem);
     g_free(model);
 }
 

@@ -49,7 +49,8 @@ typedef struct {
 
 typedef struct {
     char *name;          /* of the file, without folders or a compression suffix */
-    char *symbol, *host; /* its two parts; the host may be "" */
+    char *symbol, *host; /* its likeliest two parts; the host may be "" */
+    char *stem;          /* the name up to its first dot: all that is surely no part of a host's */
     LensSource *source;
     int version;          /* of the format: 42 to 45, or 0 for a file that has none */
     GArray *devices;      /* LensModelDevice */
@@ -63,6 +64,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensPerfModel, lens_perfmodel_free)
 
 /* The name of the model that a file holds. */
 char *lens_perfmodel_name_dup(const char *path);
+
+/* What follows the stem and its dot, or "". */
+static inline const char *lens_perfmodel_get_tail(const LensPerfModel *model) {
+    const char *dot = strchr(model->name, '.');
+    return dot ? dot + 1 : "";
+}
 
 /* An array that owns models. */
 GPtrArray *lens_perfmodels_new(void);

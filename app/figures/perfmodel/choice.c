@@ -46,34 +46,38 @@ static void gather_models(LensModelChoice *choice, const GPtrArray *runs) {
 }
 
 /* A user who names files or symbols asks for their hosts; one who opens a folder does not. */
-static gboolean may_name_hosts(const GPtrArray *runs, const LensParams *params) {
+static gboolean may_name_hosts(const LensModelChoice *choice, const LensParams *params) {
     gboolean from_folder = FALSE;
-    for (guint r = 0; r < runs->len; r++)
-        from_folder |= ((const LensRun *)g_ptr_array_index(runs, r))->folder != NULL;
+    for (guint i = 0; i < choice->models->len; i++)
+        from_folder |= lens_model_choice_model(choice, i)->model->source->in_folder;
     return !lens_params_has(params, "no-hosts") &&
            (!from_folder || lens_params_has(params, "symbol"));
 }
 
+/* Either a symbol or a host may hold dots, so all that follows the first is treated as a host. */
 static void name_models(LensModelChoice *choice, gboolean with_hosts) {
-    g_autoptr(LensNames) hosts = lens_names_new();
-    /* Each symbol's host, or NULL if it has several. */
+    g_autoptr(LensNames) tails = lens_names_new();
+    /* Each stem's tail, or NULL if it has several. */
     g_autoptr(GHashTable) sole = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < choice->models->len; i++) {
         const LensPerfModel *model = lens_model_choice_model(choice, i)->model;
-        gpointer host = NULL;
-        gboolean is_sole = !g_hash_table_lookup_extended(sole, model->symbol, NULL, &host) ||
-                           g_strcmp0(host, model->host) == 0;
-        g_hash_table_insert(sole, model->symbol, is_sole ? model->host : NULL);
+        const char *tail = lens_perfmodel_get_tail(model);
+        gpointer known = NULL;
+        gboolean is_sole = !g_hash_table_lookup_extended(sole, model->stem, NULL, &known) ||
+                           g_strcmp0(known, tail) == 0;
+        g_hash_table_insert(sole, model->stem, is_sole ? (gpointer)tail : NULL);
     }
     for (guint i = 0; i < choice->models->len; i++) {
         LensModelItem *item = &g_array_index(choice->models, LensModelItem, i);
         const LensPerfModel *model = item->model;
-        item->host = with_hosts ? g_strdup(model->host)
-                                : g_strdup_printf(_("host %u"),
-                                                  lens_names_intern(hosts, lens_text(model->host)));
-        item->title = g_hash_table_lookup(sole, model->symbol)
-                          ? g_strdup(model->symbol)
-                          : g_strdup_printf("%s, %s", model->symbol, item->host);
+        const char *tail = lens_perfmodel_get_tail(model);
+        item->host = with_hosts ? g_strdup(tail)
+                                : g_strdup_printf(g_str_equal(tail, model->host) ? _("host %u")
+                                                                                 : _("variant %u"),
+                                                  lens_names_intern(tails, lens_text(tail)));
+        item->title = g_hash_table_lookup(sole, model->stem)
+                          ? g_strdup(model->stem)
+                          : g_strdup_printf("%s, %s", model->stem, item->host);
     }
 }
 
@@ -99,13 +103,16 @@ static gboolean fail_unknown(const char *symbol, GError **error) {
     return lens_fail(error, LENS_ERROR_INPUT, _("none of these models is called “%s”"), symbol);
 }
 
+/* A stem, which is all that a figure shows, counts only if no symbol matches. */
 static guint choose_named(LensModelChoice *choice, const char *pattern) {
     guint n_named = 0;
-    for (guint i = 0; i < choice->models->len; i++) {
-        LensModelItem *item = &g_array_index(choice->models, LensModelItem, i);
-        if (is_named(item, pattern)) {
-            item->chosen = TRUE;
-            n_named++;
+    for (guint by_stem = 0; by_stem < 2 && n_named == 0; by_stem++) {
+        for (guint i = 0; i < choice->models->len; i++) {
+            LensModelItem *item = &g_array_index(choice->models, LensModelItem, i);
+            if (by_stem ? g_str_equal(pattern, item->model->stem) : is_named(item, pattern)) {
+                item->chosen = TRUE;
+                n_named++;
+            }
         }
     }
     return n_named;
@@ -271,7 +278,7 @@ LensModelChoice *lens_model_choice_new(const GPtrArray *runs, const LensParams *
 
     const LensModelItem *energy = NULL;
     gather_models(choice, runs);
-    name_models(choice, may_name_hosts(runs, params));
+    name_models(choice, may_name_hosts(choice, params));
     apply_search(choice);
     if (!choose_measure(choice, &energy, error) || !choose_models(choice, energy, error))
         return NULL;

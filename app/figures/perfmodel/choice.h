@@ -8,7 +8,7 @@ typedef struct {
     const LensPerfModel *model;
     char *label;      /* its name, with a suffix if another model has the same */
     char *host;       /* for people: its name if that was asked for, and else such as "host 2" */
-    char *title;      /* for people: its symbol, and its host if another has that symbol too */
+    char *title;      /* for people: its stem, and its host if another has that stem too */
     gboolean listed;  /* it matches "search" */
     gboolean chosen;  /* it is in the tables */
     gboolean drawn;   /* it is in the figure */

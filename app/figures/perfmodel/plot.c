@@ -29,19 +29,20 @@ static char *title_dup(Plot *plot) {
         if (!item->drawn)
             continue;
         plot->first = plot->first ? plot->first : item;
-        plot->one_symbol &= g_str_equal(item->model->symbol, plot->first->model->symbol);
-        plot->one_host &= g_str_equal(item->model->host, plot->first->model->host);
+        plot->one_symbol &= g_str_equal(item->model->stem, plot->first->model->stem);
+        plot->one_host &= g_str_equal(lens_perfmodel_get_tail(item->model),
+                                      lens_perfmodel_get_tail(plot->first->model));
     }
     if (!plot->first || !plot->one_symbol)
         return g_strdup(_("Performance models"));
-    return g_strdup_printf(_("Model for codelet %s"), plot->first->model->symbol);
+    return g_strdup_printf(_("Model for codelet %s"), plot->first->model->stem);
 }
 
 /* An overlay names only what tells its models apart: a host appears if hosts are compared. */
 static char *series_name_dup(const Plot *plot, const LensModelItem *item, const char *arch) {
     if (plot->choice->n_drawn == 1)
         return g_strdup(arch);
-    const char *part = plot->one_host     ? item->model->symbol
+    const char *part = plot->one_host     ? item->model->stem
                        : plot->one_symbol ? item->host
                                           : item->title;
     return g_strdup_printf("%s%s %s", part, lens_model_item_get_suffix(item), arch);

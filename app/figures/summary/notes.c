@@ -155,8 +155,8 @@ static gboolean note_mismatch(const LensPerfModel *model, GArray *ratios, const 
         result, "model-mismatch", lens_jump_set(lens_jump_new("perfmodel"), "symbol", model->name),
         _("On %s, the median %s task took %s times what its model predicts. A scheduler that "
           "relies on the model is misled: calibrate it again with STARPU_CALIBRATE=2."),
-        set->workload->kinds[kind], model->symbol, lens_say_ratio(strings, ratio));
-    finding->subject = g_strdup(model->symbol);
+        set->workload->kinds[kind], model->stem, lens_say_ratio(strings, ratio));
+    finding->subject = g_strdup(model->stem);
     finding->range = (LensSpan){lens_trace_to_ms(set->trace, set->span.start),
                                 lens_trace_to_ms(set->trace, set->span.end)};
     return TRUE;
