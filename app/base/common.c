@@ -51,12 +51,25 @@ int lens_natural_compare(const char *a, const char *b) {
     return order != 0 ? order : strcmp(a, b);
 }
 
+/* Cairo refuses these as text. */
+static gboolean is_noncharacter(gunichar c) {
+    return (c & 0xfffe) == 0xfffe || (c >= 0xfdd0 && c <= 0xfdef);
+}
+
 char *lens_printable_dup(const char *string) {
-    char *copy = g_utf8_make_valid(string, -1);
-    for (char *p = copy; *p; p = g_utf8_next_char(p)) {
-        if (g_unichar_iscntrl(g_utf8_get_char(p)))
-            memset(p, g_ascii_isspace(*p) ? ' ' : '?', g_utf8_next_char(p) - p);
+    char *copy = g_utf8_make_valid(string, -1), *to = copy;
+    for (const char *from = copy; *from;) {
+        const gunichar c = g_utf8_get_char(from);
+        const gsize length = g_utf8_next_char(from) - from;
+        if (g_unichar_iscntrl(c)) {
+            memset(to, g_ascii_isspace(*from) ? ' ' : '?', length);
+            to += length;
+        } else {
+            to += g_unichar_to_utf8(is_noncharacter(c) ? 0xfffd : c, to);
+        }
+        from += length;
     }
+    *to = '\0';
     return copy;
 }
 

@@ -49,8 +49,11 @@ static gboolean write_result(const LensInvocation *invocation, const LensResult 
         lens_params_has(invocation->params, "worst") ||
         lens_params_has(invocation->params, "table"))
         return lens_result_write(result, invocation->params, format, file, error);
-    write_curve(lens_result_find_table(result, "curve"), file);
-    return TRUE;
+    g_autoptr(LensTable) curve =
+        lens_ordered_table_new(lens_result_find_table(result, "curve"), invocation->params, error);
+    if (curve)
+        write_curve(curve, file);
+    return curve != NULL;
 }
 
 const LensCommand lens_command_bmu = {

@@ -70,6 +70,11 @@ static GArray *plan_targets(const LensCommand *command, const LensInvocation *in
     }
     if (targets->len == 0 || lens_params_has(invocation->params, "verbose"))
         g_array_append_vals(targets, &(Target){NULL, invocation->format}, 1);
+    gboolean has_table = FALSE;
+    for (guint i = 0; i < targets->len; i++)
+        has_table |= !lens_output_is_figure(g_array_index(targets, Target, i).format);
+    if (!has_table && lens_params_has(invocation->params, "order-by"))
+        lens_cli_say(_("warning: %s"), _("--order-by orders a table, and only a figure is saved"));
     return g_steal_pointer(&targets);
 }
 

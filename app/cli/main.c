@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 
 #include "cli/command.h"
 #include "config.h"
@@ -55,6 +56,23 @@ static int dispatch(int argc, char **argv) {
     return LENS_EXIT_WRONG_USAGE;
 }
 
+static gboolean flush_output(void) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return TRUE;
+    /* A reader such as `head` closes the pipe on purpose, and wants no message. */
+    if (errno != EPIPE)
+        lens_cli_say(_("cannot write %s: %s"), _("standard output"), g_strerror(errno));
+    return FALSE;
+}
+
+static gboolean dispatched;
+
+/* GOption exits with 0 as soon as it has printed a command's help. */
+static void check_help_output(void) {
+    if (!dispatched && !flush_output())
+        _Exit(LENS_EXIT_UNUSABLE);
+}
+
 int main(int argc, char **argv) {
     lens_locale_init();
     /* All output is UTF-8, as the tables are, whatever the locale says. */
@@ -63,14 +81,10 @@ int main(int argc, char **argv) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     lens_output_discard_on_interrupt();
+    atexit(check_help_output);
 
     const int status = dispatch(argc, argv);
-    if ((status == 0 || status == LENS_EXIT_CHECK_FAILED) &&
-        (fflush(stdout) != 0 || ferror(stdout))) {
-        /* A reader such as `head` closes the pipe on purpose, and wants no message. */
-        if (errno != EPIPE)
-            lens_cli_say(_("cannot write %s: %s"), _("standard output"), g_strerror(errno));
-        return LENS_EXIT_UNUSABLE;
-    }
-    return status;
+    dispatched = TRUE;
+    return (status == 0 || status == LENS_EXIT_CHECK_FAILED) && !flush_output() ? LENS_EXIT_UNUSABLE
+                                                                                : status;
 }

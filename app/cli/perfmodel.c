@@ -242,6 +242,11 @@ static gboolean write_result(const LensInvocation *invocation, const LensResult 
                              LensOutputFormat format, FILE *file, GError **error) {
     if (format != LENS_OUTPUT_DATA || invocation->result)
         return lens_result_write(result, invocation->params, format, file, error);
+    if (lens_params_has(invocation->params, "table") ||
+        lens_params_has(invocation->params, "order-by"))
+        return lens_fail(
+            error, LENS_ERROR_USAGE,
+            _("a .data file has StarPU’s layout, which --table and --order-by cannot change"));
     const LensTable *points = lens_result_find_table(result, "points");
     if (points && lens_params_has(invocation->params, "points")) {
         write_points(points, file);

@@ -16,7 +16,7 @@ static gboolean prepare(LensInvocation *invocation, GError **error) {
         return TRUE;
     }
     if (lens_params_get_choice(values, "by") != 0 || lens_params_has(values, "types") ||
-        lens_params_has(values, "table") || names_range)
+        lens_params_has(values, "table") || lens_params_has(values, "order-by") || names_range)
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("--starpu-compat takes only what the R script does: -n, and -r with two "
                            "numbers"));

@@ -136,6 +136,7 @@ gboolean lens_summary_write(const LensSummaryShape *shape, const LensInvocation 
                             const LensResult *result, LensOutputFormat format, FILE *file,
                             GError **error) {
     if (lens_params_has(invocation->params, "table") ||
+        lens_params_has(invocation->params, "order-by") ||
         (format != LENS_OUTPUT_JSON && format != LENS_OUTPUT_TEXT))
         return lens_result_write(result, invocation->params, format, file, error);
     if (format == LENS_OUTPUT_JSON)

@@ -14,7 +14,7 @@ typedef struct {
 } LensSummaryShape;
 
 /* JSON is one object, and text is headline figures and sentences. Any other format, and a table
- * chosen by --table, is written as usual. */
+ * that --table or --order-by asks for, is written as usual. */
 gboolean lens_summary_write(const LensSummaryShape *shape, const LensInvocation *invocation,
                             const LensResult *result, LensOutputFormat format, FILE *file,
                             GError **error);

@@ -4,9 +4,10 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define MAX_LINKS 40
 
 /* The latest temporary file that is neither in place nor removed. */
 static const char *_Atomic unfinished;
@@ -54,13 +55,25 @@ gboolean lens_output_spares_runs(const char *path, const GPtrArray *runs, GError
     return TRUE;
 }
 
+/* Where a chain of symbolic links ends, whether or not a file is there yet. */
+static char *follow_links_dup(const char *path) {
+    char *target = g_strdup(path);
+    for (guint i = 0; i < MAX_LINKS; i++) {
+        g_autofree char *link = g_file_read_link(target, NULL);
+        if (!link)
+            break;
+        g_autofree char *folder = g_path_get_dirname(target);
+        g_free(target);
+        target = g_path_is_absolute(link) ? g_strdup(link) : g_build_filename(folder, link, NULL);
+    }
+    return target;
+}
+
 /* Opens a new file beside the target, which keeps its permissions and any link to it. */
 static FILE *open_beside(LensOutput *output, const struct stat *existing) {
     if (existing && access(output->path, W_OK) != 0)
         return NULL;
-    output->target = existing ? realpath(output->path, NULL) : g_strdup(output->path);
-    if (!output->target)
-        return NULL;
+    output->target = follow_links_dup(output->path);
     g_autofree char *folder = g_path_get_dirname(output->target);
     g_autofree char *temporary = g_build_filename(folder, ".runlens-XXXXXX", NULL);
     int fd = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, existing ? 0600 : 0666);
@@ -77,6 +90,10 @@ LensOutput *lens_output_open(const char *path, const GPtrArray *runs, GError **e
         return NULL;
     struct stat target;
     gboolean exists = stat(path, &target) == 0;
+    if (!exists && errno != ENOENT) {
+        fail_to_write(path, g_strerror(errno), error);
+        return NULL;
+    }
     g_autoptr(LensOutput) output = g_new0(LensOutput, 1);
     output->path = g_strdup(path);
     /* A device or a pipe is written to, never replaced. */

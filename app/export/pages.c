@@ -152,7 +152,7 @@ LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle) {
         write_bytes, file, PAGE_WIDTH * POINTS_PER_UNIT, PAGE_HEIGHT * POINTS_PER_UNIT);
     cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_CREATE_DATE, "");
     cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_CREATOR, "Runlens");
-    cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_TITLE, pages->title);
+    cairo_pdf_surface_set_metadata(pages->surface, CAIRO_PDF_METADATA_TITLE, title);
     pages->cr = cairo_create(pages->surface);
     cairo_scale(pages->cr, POINTS_PER_UNIT, POINTS_PER_UNIT);
 

@@ -7,7 +7,8 @@
 
 typedef struct LensPages LensPages;
 
-/* `title` heads the first page and is in every footer. */
+/* `title` heads the first page and is in every footer, with `subtitle`. The document's metadata
+ * hold only `title`. */
 LensPages *lens_pages_new(FILE *file, const char *title, const char *subtitle);
 void lens_pages_free(LensPages *pages);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LensPages, lens_pages_free)

@@ -54,7 +54,8 @@ static LensTable *choose_table(const LensResult *result, const char *name, GErro
     return NULL;
 }
 
-static LensTable *ordered_table_new(LensTable *table, const char *order, GError **error) {
+LensTable *lens_ordered_table_new(LensTable *table, const LensParams *params, GError **error) {
+    const char *order = lens_params_get(params, "order-by");
     if (!order)
         return lens_table_ref(table);
     gboolean descending = *order == '-';
@@ -73,8 +74,7 @@ gboolean lens_result_write(const LensResult *result, const LensParams *params,
         return lens_fail(error, LENS_ERROR_USAGE,
                          _("only the perfmodel command writes .data files"));
     LensTable *chosen = choose_table(result, lens_params_get(params, "table"), error);
-    g_autoptr(LensTable) table =
-        chosen ? ordered_table_new(chosen, lens_params_get(params, "order-by"), error) : NULL;
+    g_autoptr(LensTable) table = chosen ? lens_ordered_table_new(chosen, params, error) : NULL;
     if (!table)
         return FALSE;
     if (format == LENS_OUTPUT_CSV)

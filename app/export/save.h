@@ -23,6 +23,9 @@ static inline gboolean lens_output_is_figure(LensOutputFormat format) {
 /* By extension, in any letter case. An unknown one is a LENS_ERROR_USAGE. */
 gboolean lens_output_format_for_path(const char *path, LensOutputFormat *format, GError **error);
 
+/* `table` in the order that "order-by" asks for, if it is set. */
+LensTable *lens_ordered_table_new(LensTable *table, const LensParams *params, GError **error);
+
 /* Writes the figure as `params` describe it, or the table that "table" names, else the first. */
 gboolean lens_result_write(const LensResult *result, const LensParams *params,
                            LensOutputFormat format, FILE *file, GError **error);

@@ -23,7 +23,7 @@ LensParams *lens_analysis_params_new(const LensAnalysis *analysis) {
     lens_params_declare(params, analysis->params);
     if (analysis->range_kind >= LENS_RANGE_TIME)
         lens_params_declare(params, range_params);
-    if (analysis->page)
+    if (analysis->compute)
         lens_params_declare(params, table_params);
     if (analysis->has_figure)
         lens_params_declare(params, lens_view_params);

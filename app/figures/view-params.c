@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "figures/analysis.h"
 
-#define MAX_PIXELS 32000
+#define MAX_PIXELS 32767
 #define MAX_INCHES 200
 
 static const LensChoice themes[] = {{"light", N_("Light")}, {"dark", N_("Dark")}, {0}};

@@ -17,5 +17,5 @@ double lens_load_get_progress(LensLoad *load);
 /* The paths that load this run again. */
 GStrv lens_run_paths_dup(const LensRun *run);
 
-/* Names for runs: base names, lengthened with folders where two would be the same. */
+/* Names for runs: base names, after only those folders that tell namesakes apart. */
 GStrv lens_run_names_dup(const GPtrArray *runs);

@@ -102,7 +102,11 @@ static void add_causes(Plot *plot) {
 LensFigure *lens_sides_figure_new(const LensSides *sides) {
     const LensSide *a = &sides->sides[0], *b = &sides->sides[1];
     g_autofree char *title = g_strdup_printf(_("%s (A) against %s (B)"), a->name, b->name);
-    Plot plot = {sides, lens_figure_new(title)};
+    /* A title is copied into a PDF's metadata, which is no place for a folder's name. */
+    gboolean has_folder = strchr(a->name, '/') || strchr(b->name, '/');
+    Plot plot = {sides, lens_figure_new(has_folder ? _("Run A against run B") : title)};
+    if (has_folder)
+        lens_figure_add_note(plot.figure, title);
     lens_figure_set_aspect(plot.figure, 1.3);
     for (guint side = 0; side < 2; side++)
         lens_reserve_state_colors(plot.figure, sides->sides[side].middle[0]->run->trace);

@@ -228,10 +228,11 @@ char *lens_gc_title_dup(const GArray *choices, const char *what) {
     const LensGcChoice *first = lens_gc_choice_at(choices, 0);
     if (first->run != lens_gc_choice_at(choices, choices->len - 1)->run)
         return g_strdup(what);
+    /* With one log on show, no folder is needed to tell it from the others. */
+    g_autofree char *name = g_path_get_basename(first->run->name);
     if (choices->len == 1 && first->run->gc->streams->len > 1)
-        return g_strdup_printf(_("%s: %s, %s"), what, first->run->name, first->stream->name);
-    return g_strdup_printf(_("%s: %s (%s)"), what, first->run->name,
-                           lens_gc_process_describe(first->process));
+        return g_strdup_printf(_("%s: %s, %s"), what, name, first->stream->name);
+    return g_strdup_printf(_("%s: %s (%s)"), what, name, lens_gc_process_describe(first->process));
 }
 
 LensFinding *lens_gc_add_finding(LensResult *result, const GArray *choices,
