@@ -170,6 +170,7 @@ static void test_rows(void) {
         "sed 's/, /\"\\t\"/g; s/.*/\"&\"/; s/State/STATE/'",
         "sed '1i State, Container, Type, Start, End, Duration, Imbrication, Value'",
         "sed 's/$/, mine, 3/'",
+        "sed 's/$/,checked/'",
         "awk -F', ' '{print \"value|END|Start|Type|Container\\n\"$8\"|\"$5\"|\"$4\"|\"$3\"|\"$2}'",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(edits); i++) {

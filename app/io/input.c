@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -50,9 +51,20 @@ static void lens_input_error_private_clear(LensInputErrorPrivate *parts) {
 GQuark lens_input_error_quark(void);
 G_DEFINE_EXTENDED_ERROR(LensInputError, lens_input_error)
 
+static void register_error_domain(void) {
+    lens_input_error_quark();
+}
+
+/* GLib registers the domain on first use with no lock, and files fail side by side. */
+static GQuark error_domain(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_error_domain);
+    return lens_input_error_quark();
+}
+
 const char *lens_input_error_get_reason(const GError *error, gint64 *line) {
     const LensInputErrorPrivate *parts =
-        error->domain == lens_input_error_quark() ? lens_input_error_get_private(error) : NULL;
+        error->domain == error_domain() ? lens_input_error_get_private(error) : NULL;
     *line = parts ? parts->line : 0;
     return parts ? parts->reason : error->message;
 }
@@ -68,7 +80,7 @@ gboolean lens_input_fail(const LensInput *input, gint64 line, GError **error, co
                                 ? g_strdup_printf("%s:%lld: %s", path, (long long)line, message)
                                 : g_strdup_printf("%s: %s", path, message);
     g_autofree char *printable = lens_printable_dup(text);
-    GError *failure = g_error_new_literal(lens_input_error_quark(), 0, printable);
+    GError *failure = g_error_new_literal(error_domain(), 0, printable);
     *lens_input_error_get_private(failure) =
         (LensInputErrorPrivate){line, g_steal_pointer(&message)};
     g_propagate_error(error, failure);

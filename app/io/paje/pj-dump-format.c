@@ -24,7 +24,7 @@ typedef struct {
 /* What the head of a file shows. */
 typedef struct {
     guint n_rows, n_foreign;
-    gboolean is_starpu;
+    gboolean is_starpu, has_bare_states;
 } Survey;
 
 static gboolean is_starpu_row(const LensDumpRow *row) {
@@ -55,6 +55,7 @@ static Survey survey_head(LensCsv *csv, LensText head, guint max_lines) {
             survey.n_foreign++;
         }
     }
+    survey.has_bare_states = layout.has_bare_states;
     return survey;
 }
 
@@ -266,6 +267,7 @@ static gboolean read_rows(LensInput *input, GPtrArray *runs, GError **error) {
     const Survey survey = survey_head(csv, lens_input_get_head(input), G_MAXUINT);
     lens_draft_set_producer(draft, survey.is_starpu);
     lens_row_layout_init(&reader.layout);
+    reader.layout.has_bare_states = survey.has_bare_states;
     draft->trace->state_rows = g_array_new(FALSE, FALSE, sizeof(LensStateRow));
     lens_row_states_init(&reader.states);
 

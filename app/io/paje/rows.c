@@ -122,15 +122,17 @@ static const char *skip_brackets(const char *at, const char *end) {
 }
 
 /* pj_dump quotes nothing, but a comma of its own has a space after it, and is not within brackets
- * as in "sort<int, less>". Returns 0 if the line has more than MAX_OWN_COLUMNS, or quoted ones. */
-static guint split_as_pj_dump(LensText line, LensText *fields) {
+ * as in "sort<int, less>". From field `n_tight` on, one with no space parts fields too, as it does
+ * where someone has added a column. Returns 0 if the line has more than MAX_OWN_COLUMNS, or quoted
+ * ones. */
+static guint split_as_pj_dump(LensText line, guint n_tight, LensText *fields) {
     const char *end = line.data + line.length, *start = line.data, *closed = start;
     guint n = 0;
     for (const char *at = start; at <= end; at++) {
         if (at < end && closed && at >= closed)
             closed = skip_brackets(at, end);
         if (at < end && (*at != ',' || (closed && at < closed) ||
-                         (at + 1 < end && at[1] != ' ' && at[1] != ',')))
+                         (n < n_tight && at + 1 < end && at[1] != ' ' && at[1] != ',')))
             continue;
         if (n == MAX_OWN_COLUMNS)
             return 0;
@@ -147,11 +149,13 @@ static guint split_as_pj_dump(LensText line, LensText *fields) {
 
 /* Splits again a row of pj_dump's own that has too many fields, since its names may hold commas.
  * Returns the new count, or 0 if the row is not such a one. */
-static guint rejoin_names(LensText line, LensRowKind kind, LensText fields[MAX_OWN_COLUMNS]) {
+static guint rejoin_names(const LensRowLayout *layout, LensText line, LensRowKind kind,
+                          LensText fields[MAX_OWN_COLUMNS]) {
     const gsize kind_length = strlen(kind_names[kind]);
     if (line.length < kind_length + 2 || memcmp(line.data + kind_length, ", ", 2) != 0)
         return 0;
-    guint n = split_as_pj_dump(line, fields);
+    guint n = split_as_pj_dump(
+        line, layout->has_bare_states ? MAX_OWN_COLUMNS : n_own_columns[kind] - 1, fields);
     /* The time shows where the container's name must end. */
     double time;
     for (; n > n_own_columns[kind] && !lens_parse_real(fields[3], &time); n--) {
@@ -190,12 +194,13 @@ LensRowLine lens_row_parse(LensRowLayout *layout, LensCsv *csv, LensText line, L
         layout->kind_column == 1 &&
         memcmp(columns, own_columns[row->kind], sizeof *own_columns) == 0;
     const guint n_own =
-        n_fields > n_columns && is_own_layout ? rejoin_names(line, row->kind, own) : 0;
+        n_fields > n_columns && is_own_layout ? rejoin_names(layout, line, row->kind, own) : 0;
     if (n_own > 0) {
         fields = own;
         n_fields = n_own;
         pick_cells(columns, fields, n_fields, row);
     }
+    layout->has_bare_states |= row->kind == LENS_ROW_STATE && n_fields == STATE_COLUMNS;
     row->has_details = row->has_doubtful_name = FALSE;
     if (row->kind == LENS_ROW_STATE && n_fields > STATE_COLUMNS) {
         read_details(layout, fields, n_fields, row);

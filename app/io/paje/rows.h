@@ -33,6 +33,7 @@ typedef struct {
     guint columns[LENS_N_ROW_KINDS][LENS_N_CELLS];
     guint detail_columns[LENS_N_FIELDS]; /* of states, where a header names them */
     gboolean names_further_columns;
+    gboolean has_bare_states; /* some have no further column, so a bare comma is part of a name */
 } LensRowLayout;
 
 typedef struct {
