@@ -16,7 +16,7 @@ typedef union {
 } Cell;
 
 struct LensTable {
-    gatomicrefcount references;
+    gint references;
     LensNames *names;
     const char *name, *title;
     GArray *columns; /* LensColumn */
@@ -35,7 +35,7 @@ static const char *keep(LensTable *table, const char *text) {
 
 LensTable *lens_table_new(const char *name, const char *title) {
     LensTable *table = g_new0(LensTable, 1);
-    g_atomic_ref_count_init(&table->references);
+    table->references = 1;
     table->names = lens_names_new();
     table->name = keep(table, name);
     table->title = keep(table, title);
@@ -45,12 +45,12 @@ LensTable *lens_table_new(const char *name, const char *title) {
 }
 
 LensTable *lens_table_ref(LensTable *table) {
-    g_atomic_ref_count_inc(&table->references);
+    g_atomic_int_inc(&table->references);
     return table;
 }
 
 void lens_table_unref(LensTable *table) {
-    if (!g_atomic_ref_count_dec(&table->references))
+    if (!g_atomic_int_dec_and_test(&table->references))
         return;
     lens_names_free(table->names);
     g_array_unref(table->columns);

@@ -35,7 +35,8 @@ static GArray *array_new(guint element_size, GDestroyNotify clear) {
 }
 
 LensResult *lens_result_new(void) {
-    LensResult *result = g_atomic_rc_box_new0(LensResult);
+    LensResult *result = g_new0(LensResult, 1);
+    result->references = 1;
     result->runs = lens_runs_new();
     result->tables = g_ptr_array_new_with_free_func((GDestroyNotify)lens_table_unref);
     result->facts = array_new(sizeof(LensFact), fact_clear);
@@ -47,11 +48,11 @@ LensResult *lens_result_new(void) {
 }
 
 LensResult *lens_result_ref(LensResult *result) {
-    return g_atomic_rc_box_acquire(result);
+    g_atomic_int_inc(&result->references);
+    return result;
 }
 
-static void result_clear(gpointer data) {
-    LensResult *result = data;
+static void result_clear(LensResult *result) {
     g_clear_pointer(&result->figure, lens_figure_free);
     g_ptr_array_unref(result->tables);
     g_array_unref(result->facts);
@@ -63,7 +64,10 @@ static void result_clear(gpointer data) {
 }
 
 void lens_result_unref(LensResult *result) {
-    g_atomic_rc_box_release_full(result, result_clear);
+    if (!g_atomic_int_dec_and_test(&result->references))
+        return;
+    result_clear(result);
+    g_free(result);
 }
 
 LensTable *lens_result_add_table(LensResult *result, const char *name, const char *title) {

@@ -45,6 +45,7 @@ typedef struct {
     GArray *offers;     /* LensOffer */
     LensProblems *problems;
     gboolean failed; /* a check did not pass: exit status 3 */
+    gint references; /* private */
 } LensResult;
 
 LensResult *lens_result_new(void);

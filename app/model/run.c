@@ -6,7 +6,8 @@
 #include "model/usage.h"
 
 LensSource *lens_source_new(const char *path) {
-    LensSource *source = g_atomic_rc_box_new0(LensSource);
+    LensSource *source = g_new0(LensSource, 1);
+    source->references = 1;
     source->path = g_strdup(path);
     source->span = (LensSpan){NAN, NAN};
     source->problems = lens_problems_new();
@@ -14,18 +15,21 @@ LensSource *lens_source_new(const char *path) {
 }
 
 LensSource *lens_source_ref(LensSource *source) {
-    return g_atomic_rc_box_acquire(source);
+    g_atomic_int_inc(&source->references);
+    return source;
 }
 
-static void source_clear(gpointer data) {
-    LensSource *source = data;
+static void source_clear(LensSource *source) {
     g_free(source->path);
     g_free(source->contents);
     lens_problems_free(source->problems);
 }
 
 void lens_source_unref(LensSource *source) {
-    g_atomic_rc_box_release_full(source, source_clear);
+    if (!g_atomic_int_dec_and_test(&source->references))
+        return;
+    source_clear(source);
+    g_free(source);
 }
 
 void lens_source_describe(LensSource *source, LensSpan span, const char *unit, const char *format,
@@ -45,7 +49,8 @@ char *lens_source_name_dup(const LensSource *source) {
 }
 
 LensRun *lens_run_new(LensSource *source) {
-    LensRun *run = g_atomic_rc_box_new0(LensRun);
+    LensRun *run = g_new0(LensRun, 1);
+    run->references = 1;
     run->name = lens_source_name_dup(source);
     run->sources = g_ptr_array_new_with_free_func((GDestroyNotify)lens_source_unref);
     g_ptr_array_add(run->sources, lens_source_ref(source));
@@ -53,18 +58,20 @@ LensRun *lens_run_new(LensSource *source) {
 }
 
 LensRun *lens_run_new_alias(LensRun *run, const char *name) {
-    LensRun *alias = g_atomic_rc_box_dup(sizeof *run, run);
+    LensRun *alias = g_new(LensRun, 1);
+    memcpy(alias, run, offsetof(LensRun, references));
+    alias->references = 1;
     alias->name = g_strdup(name);
     alias->original = lens_run_ref(run);
     return alias;
 }
 
 LensRun *lens_run_ref(LensRun *run) {
-    return g_atomic_rc_box_acquire(run);
+    g_atomic_int_inc(&run->references);
+    return run;
 }
 
-static void run_clear(gpointer data) {
-    LensRun *run = data;
+static void run_clear(LensRun *run) {
     g_free(run->name);
     if (run->original) {
         lens_run_unref(run->original);
@@ -81,7 +88,10 @@ static void run_clear(gpointer data) {
 }
 
 void lens_run_unref(LensRun *run) {
-    g_atomic_rc_box_release_full(run, run_clear);
+    if (!g_atomic_int_dec_and_test(&run->references))
+        return;
+    run_clear(run);
+    g_free(run);
 }
 
 GPtrArray *lens_runs_new(void) {

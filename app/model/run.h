@@ -19,6 +19,7 @@ typedef struct {
     LensProblems *problems;
     gboolean in_folder; /* it was found in a folder, not named */
     gboolean unused;    /* nothing in the run comes from it: `contents` or `problems` says why */
+    gint references;    /* private */
 } LensSource;
 
 LensSource *lens_source_new(const char *path);
@@ -60,6 +61,7 @@ struct LensRun {
     GPtrArray *models; /* LensPerfModel, which the array frees */
 
     LensRun *original; /* owns the data, if this run is an alias */
+    gint references;   /* private, and last */
 };
 
 /* Adds a reference to `source`. */

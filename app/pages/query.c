@@ -19,15 +19,19 @@ static GStrv options_dup(const LensAnalysis *analysis, LensOpenRun *open) {
 
 LensQuery *lens_query_new(const LensAnalysis *analysis, const GPtrArray *runs,
                           const GPtrArray *companions, const LensParams *params) {
-    LensQuery *query = g_atomic_rc_box_new(LensQuery);
-    *query =
-        (LensQuery){analysis, lens_open_runs_list_runs(runs), lens_open_runs_list_runs(companions),
-                    lens_params_copy(params), options_dup(analysis, runs->pdata[0])};
+    LensQuery *query = g_new(LensQuery, 1);
+    *query = (LensQuery){analysis,
+                         lens_open_runs_list_runs(runs),
+                         lens_open_runs_list_runs(companions),
+                         lens_params_copy(params),
+                         options_dup(analysis, runs->pdata[0]),
+                         .references = 1};
     return query;
 }
 
 LensQuery *lens_query_ref(LensQuery *query) {
-    return g_atomic_rc_box_acquire(query);
+    g_atomic_int_inc(&query->references);
+    return query;
 }
 
 static void query_clear(LensQuery *query) {
@@ -38,7 +42,10 @@ static void query_clear(LensQuery *query) {
 }
 
 void lens_query_unref(LensQuery *query) {
-    g_atomic_rc_box_release_full(query, (GDestroyNotify)query_clear);
+    if (!g_atomic_int_dec_and_test(&query->references))
+        return;
+    query_clear(query);
+    g_free(query);
 }
 
 static gboolean are_same(const GPtrArray *a, const GPtrArray *b) {

@@ -7,7 +7,8 @@ typedef struct {
     const LensAnalysis *analysis;
     GPtrArray *runs, *companions; /* LensRun */
     LensParams *params;
-    GStrv options; /* the arguments that the runs were read with */
+    GStrv options;   /* the arguments that the runs were read with */
+    gint references; /* private */
 } LensQuery;
 
 /* Takes arrays of LensOpenRun, and copies the rest. `runs` is not empty. */
