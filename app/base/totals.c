@@ -9,13 +9,9 @@ static const LensPiece *find_summed_piece(const LensPyramid *pyramid, gsize inde
 }
 
 static inline double add_total(LensPieceTotal part, const guint8 *counted, LensTotal *totals) {
-    if (totals && part.count > 0) {
-        LensTotal *total = &totals[part.state];
-        total->min = total->count > 0 ? MIN(total->min, part.min) : part.min;
-        total->max = MAX(total->max, part.max);
-        total->count += part.count;
-        total->total += (double)part.total;
-    }
+    if (totals)
+        lens_total_add(&totals[part.state],
+                       (LensTotal){part.count, (double)part.total, part.min, part.max});
     return (double)(part.total * (!counted || counted[part.state]));
 }
 

@@ -9,6 +9,15 @@ typedef struct {
     LensTime min, max;
 } LensTotal;
 
+static inline void lens_total_add(LensTotal *total, LensTotal part) {
+    if (part.count == 0)
+        return;
+    total->min = total->count > 0 ? MIN(total->min, part.min) : part.min;
+    total->max = MAX(total->max, part.max);
+    total->count += part.count;
+    total->total += part.total;
+}
+
 /* Adds the intervals that touch `range`, clipped to it, to `totals`, which is indexed by state and
  * starts zeroed. Returns the sum over the states for which `counted` is set, or over all if it is
  * NULL. `totals` may be NULL too. */

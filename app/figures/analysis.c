@@ -114,8 +114,12 @@ gboolean lens_request_get_time_range(const LensRequest *request, const LensTrace
     return TRUE;
 }
 
+gboolean lens_range_misses_trace(LensTimeRange range, const LensTrace *trace) {
+    return range.start > trace->span.end || range.end < trace->span.start;
+}
+
 void lens_result_warn_if_outside(LensResult *result, const LensTrace *trace, LensTimeRange range) {
-    if (range.start <= trace->span.end && range.end >= trace->span.start)
+    if (!lens_range_misses_trace(range, trace))
         return;
     char start[LENS_NUMBER_SIZE], end[LENS_NUMBER_SIZE];
     lens_format_real(start, lens_trace_to_unit(trace, trace->span.start));

@@ -80,6 +80,9 @@ static inline LensRun *lens_request_get_run(const LensRequest *request, guint in
 gboolean lens_request_get_time_range(const LensRequest *request, const LensTrace *trace,
                                      LensTimeRange *range, GError **error);
 
+/* Whether the range holds none of the trace's time. */
+gboolean lens_range_misses_trace(LensTimeRange range, const LensTrace *trace);
+
 /* An empty result would otherwise pass for a quiet stretch. */
 void lens_result_warn_if_outside(LensResult *result, const LensTrace *trace, LensTimeRange range);
 gboolean lens_request_has_time_range(const LensRequest *request);

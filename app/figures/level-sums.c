@@ -26,15 +26,6 @@ static void sum_batch(LensLoop *loop, guint batch) {
     }
 }
 
-static void add_total(LensTotal *total, const LensTotal *part) {
-    if (part->count == 0)
-        return;
-    total->min = total->count > 0 ? MIN(total->min, part->min) : part->min;
-    total->max = MAX(total->max, part->max);
-    total->count += part->count;
-    total->total += part->total;
-}
-
 void lens_levels_sum(GArray *levels, LensTimeRange range, LensTotal *totals, guint n_states) {
     g_autoptr(GPtrArray) all = g_ptr_array_sized_new(levels->len);
     for (guint i = 0; i < levels->len; i++)
@@ -48,7 +39,7 @@ void lens_levels_sum(GArray *levels, LensTimeRange range, LensTotal *totals, gui
     lens_parallel_for(&summing.loop, n_batches);
     for (guint batch = 1; batch < n_batches; batch++) {
         for (guint state = 0; state < n_states; state++)
-            add_total(&totals[state], &summing.totals[batch][state]);
+            lens_total_add(&totals[state], summing.totals[batch][state]);
         g_free(summing.totals[batch]);
     }
 }

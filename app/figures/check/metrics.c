@@ -134,7 +134,7 @@ static gboolean range_misses_run(const LensRequest *request) {
     if (request->analysis->range_kind < LENS_RANGE_TIME || !run->trace)
         return lens_run_get_data(run) == LENS_DATA_MODELS;
     return lens_request_get_time_range(request, run->trace, &range, NULL) &&
-           (range.start > run->trace->span.end || range.end < run->trace->span.start);
+           lens_range_misses_trace(range, run->trace);
 }
 
 /* A run that the analysis cannot use gives an empty result. */
